@@ -1,0 +1,74 @@
+"""The confined child: load the source, then answer one call at a time."""
+
+import os
+import random
+import signal
+from collections.abc import Callable
+from types import FrameType
+from typing import Any, NoReturn
+
+import numpy as np
+
+from . import wire
+from .encoding import pack_result
+from .loader import Program
+from .surroundings import Output, capture_output
+from .tracebacks import current_lines, describe
+
+_OUT_OF_MEMORY = wire.pack({"kind": "memory"})  # Made now, while there is memory to make it.
+_ANY_SIZE = 2**32
+
+
+class Child:
+    def __init__(self, jobs: int, results: int) -> None:
+        self._jobs = os.fdopen(jobs, "rb")
+        self._results = results
+
+    def serve(self) -> None:
+        signal.signal(signal.SIGXCPU, self._out_of_time)
+        self._write(wire.READY)
+        job, _ = self._receive()
+        random.seed(job["seed"])
+        np.random.seed(job["seed"])
+        capture_output(Output(self._print, job["output_bytes"]))
+        try:
+            function = self._load(job["source"], job["function"])
+            while function:
+                self._write(self._call(function, job["parts"]))
+        except MemoryError:
+            self._write(_OUT_OF_MEMORY)
+
+    def _load(self, source: str, name: str) -> Callable[..., Any] | None:
+        try:
+            program = Program(source)
+        except (SyntaxError, ValueError, RecursionError) as error:
+            self._write(wire.pack({"kind": "syntax", "error": describe(error)}))
+            return None
+        function = program.run(name)
+        self._write(wire.pack({"kind": "ready" if function else "missing", "notes": program.notes}))
+        return function
+
+    def _call(self, function: Callable[..., Any], parts: int) -> bytes:
+        call, arrays = self._receive()
+        args = [arg["value"] if "value" in arg else arrays.pop(0) for arg in call["args"]]
+        try:
+            return pack_result(function(*args), parts)
+        except MemoryError:
+            raise
+        except BaseException as error:
+            return wire.pack({"kind": "raised", "error": describe(error)})
+
+    def _out_of_time(self, _signal: int, frame: FrameType | None) -> NoReturn:
+        where = {"type": "", "message": "", "lines": current_lines(frame)}
+        self._write(wire.pack({"kind": "timeout", "error": where}))
+        os._exit(0)
+
+    def _print(self, text: str) -> None:
+        self._write(wire.pack({"kind": "print", "text": text}))
+
+    def _receive(self) -> tuple[wire.Header, list[np.ndarray]]:
+        return wire.unpack(self._jobs.read, _ANY_SIZE, _ANY_SIZE)
+
+    def _write(self, data: bytes) -> None:
+        while data:
+            data = data[os.write(self._results, data) :]

@@ -1,0 +1,48 @@
+"""Turns whatever a student's function returned into arrays, or says why it cannot."""
+
+from collections.abc import Iterator, ValuesView
+from numbers import Number
+from typing import Any
+
+import numpy as np
+
+from . import wire
+from .replies import MAX_PARTS
+
+
+def pack_result(result: Any, expected_parts: int) -> bytes:
+    if isinstance(result, Iterator | ValuesView):
+        result = list(result)
+    is_sequence = isinstance(result, tuple | list) or (
+        isinstance(result, np.ndarray) and result.dtype == object and result.ndim == 1
+    )
+    split = expected_parts > 1 and is_sequence and len(result) <= MAX_PARTS
+    parts: list[wire.Header] = []
+    arrays: list[np.ndarray] = []
+    for value in result if split else [result]:
+        array = _as_array(value, room=wire.MAX_PAYLOAD - sum(16 * a.size for a in arrays))
+        if isinstance(array, str):
+            parts.append({"why": array, "type": type(value).__name__})
+        else:
+            parts.append({"matrix": isinstance(value, np.matrix)})
+            arrays.append(array)
+    return wire.pack({"kind": "returned", "parts": parts}, arrays)
+
+
+def _as_array(value: Any, room: int) -> np.ndarray | str:
+    if value is None:
+        return "none"
+    if isinstance(value, Iterator | ValuesView | list | tuple):
+        value = [np.squeeze(item.A) if isinstance(item, np.matrix) else item for item in value]
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        return "ragged"
+    if 16 * array.size > room or array.ndim > wire.MAX_DIMENSIONS:
+        return "too-large"
+    if array.dtype == object and all(isinstance(item, Number) for item in array.flat):
+        try:
+            array = array.astype(complex)
+        except OverflowError:
+            return "too-large"
+    return array if array.dtype.kind in wire.DTYPES else "type"

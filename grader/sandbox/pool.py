@@ -1,0 +1,163 @@
+"""Starts zygotes, and keeps confined children forked ahead of need."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import threading
+from collections import defaultdict, deque
+from dataclasses import asdict
+from pathlib import Path
+from typing import Self
+
+from . import wire
+from .errors import SandboxError
+from .limits import Limits
+from .profiles import PROFILES
+from .selftest import prove_confinement
+from .session import Session
+
+_SPARES = 2  # A failing submission takes two children in a row.
+_START_SECONDS = 120
+
+# A second BLAS thread would hang a child, which may not start any.
+_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "LOKY_MAX_CPU_COUNT": "1",
+    "JOBLIB_MULTIPROCESSING": "0",
+}
+
+_BOOT = """
+import sys
+home, profile, control, *import_path = sys.argv[1:]
+sys.path += import_path
+from importlib.util import module_from_spec, spec_from_file_location
+spec = spec_from_file_location("_sandbox", home)
+spec.loader.exec_module(sys.modules.setdefault(spec.name, module_from_spec(spec)))
+from _sandbox.zygote import main
+main(profile, int(control))
+"""
+
+
+class Sandbox:
+    """Hands out confined children, to any number of threads. Zygotes start on first use."""
+
+    def __init__(self) -> None:
+        self._zygotes: dict[str, _Zygote] = {}
+        self._locks = {profile: threading.Lock() for profile in PROFILES}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def open(self, profile: str, limits: Limits) -> Session:
+        """A confined child that waits for its source. Raises SandboxError if there can be none."""
+        for _ in range(_SPARES):  # A spare can die while it waits, with or without its zygote.
+            try:
+                return self._take(profile, limits)
+            except _DeadSpare:
+                continue
+        return self._take(profile, limits)
+
+    def close(self) -> None:
+        for profile, lock in self._locks.items():
+            with lock:
+                if zygote := self._zygotes.pop(profile, None):
+                    zygote.close()
+
+    def _take(self, profile: str, limits: Limits) -> Session:
+        with self._locks[profile]:
+            if profile in self._zygotes and not self._zygotes[profile].is_alive():
+                self._zygotes.pop(profile).close()
+            if profile not in self._zygotes:
+                self._zygotes[profile] = _Zygote(profile)
+            session = self._zygotes[profile].take(limits)
+        try:
+            session.await_confinement()
+        except SandboxError as error:
+            session.close()
+            raise _DeadSpare(*error.args) from None
+        return session
+
+
+class _DeadSpare(SandboxError):
+    pass
+
+
+class _Zygote:
+    def __init__(self, profile: str) -> None:
+        if sys.platform != "linux":
+            raise SandboxError("Grading needs Linux 5.13 or later: use WSL 2, a container or a VM.")
+        self._spares: defaultdict[Limits, deque[Session]] = defaultdict(deque)
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            self._process = _execute(profile, theirs.fileno())
+        try:
+            self._await_start()
+            prove_confinement(self._fork(Limits()))
+        except BaseException:
+            self.close()
+            raise
+
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def take(self, limits: Limits) -> Session:
+        spares = self._spares[limits]
+        while len(spares) <= _SPARES:
+            spares.append(self._fork(limits))
+        return spares.popleft()
+
+    def close(self) -> None:
+        for spares in self._spares.values():
+            while spares:
+                spares.pop().close()
+        self._control.close()
+        self._process.kill()
+        self._process.wait()
+
+    def _await_start(self) -> None:
+        self._control.settimeout(_START_SECONDS)
+        try:
+            word = self._control.recv(4096)
+        except TimeoutError:
+            raise SandboxError("The sandbox's zygote did not start in time.") from None
+        if word != wire.READY:
+            raise SandboxError(word.decode() or "The sandbox's zygote ended as it started.")
+
+    def _fork(self, limits: Limits) -> Session:
+        their_jobs, jobs = os.pipe()
+        results, their_results = os.pipe()
+        leash, their_leash = socket.socketpair()
+        theirs = [their_jobs, their_results, their_leash.detach()]
+        session = Session(limits, jobs, results, leash)
+        try:
+            socket.send_fds(self._control, [json.dumps(asdict(limits)).encode()], theirs)
+        except OSError as error:
+            session.close()
+            raise _DeadSpare(f"The sandbox's zygote does not answer: {error}") from None
+        finally:
+            for descriptor in theirs:
+                os.close(descriptor)
+        return session
+
+
+def _execute(profile: str, control: int) -> subprocess.Popen[bytes]:
+    """A new program, not a fork: the zygote holds no secret, no Django and no reference."""
+    home = Path(__file__).with_name("__init__.py")
+    arguments = [str(home), profile, str(control), *PROFILES[profile].import_path()]
+    return subprocess.Popen(
+        [sys.executable, "-I", "-S", "-B", "-X", "utf8", "-c", _BOOT, *arguments],
+        env=_ENVIRONMENT,
+        cwd="/",
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        pass_fds=[control],
+        start_new_session=True,  # Ctrl-C is for the worker, which then ends the zygote.
+    )

@@ -1,0 +1,99 @@
+"""What student code may import, and so which files a child may read."""
+
+import importlib.util
+import sysconfig
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Profile:
+    packages: tuple[str, ...]
+    banned: tuple[str, ...]
+    preload: tuple[str, ...]
+
+    def import_path(self) -> list[str]:
+        """The folders that this process imports the profile's packages from."""
+        return sorted({str(location.parent) for location in self._locations()})
+
+    def readable(self) -> Iterator[Path]:
+        # Never a parent as a whole: a wheel installs the reference solutions beside NumPy, and
+        # site-packages may lie inside the standard library's folder.
+        for folder in _standard_folders():
+            yield from (p for p in folder.iterdir() if not p.name.endswith("-packages"))
+        for location in self._locations():
+            holes = {location.parent.joinpath(*name.split(".")) for name in self.banned}
+            if any(hole.parent == location for hole in holes):
+                yield from (path for path in location.iterdir() if path not in holes)
+            else:
+                yield location
+            yield from location.parent.glob(f"{location.name}.libs")
+
+    def listable(self) -> set[Path]:
+        """Folders whose names the import system must see, or lazy imports break."""
+        return _standard_folders() | {Path(folder) for folder in self.import_path()}
+
+    def _locations(self) -> Iterator[Path]:
+        for name in self.packages:
+            spec = importlib.util.find_spec(name)
+            if spec and spec.origin:
+                origin = Path(spec.origin)
+                yield origin.parent if spec.submodule_search_locations else origin
+
+
+def _standard_folders() -> set[Path]:
+    library = Path(sysconfig.get_path("stdlib"))
+    extensions = Path(sysconfig.get_config_var("DESTSHARED") or library)
+    return {folder for folder in (library, extensions) if folder.is_dir()}
+
+
+# These load a system library, which a child may not open. A Python build may lack any of them.
+LINKED_MODULES = (
+    "bz2",
+    "ctypes",
+    "decimal",
+    "hashlib",
+    "lzma",
+    "pyexpat",
+    "sqlite3",
+    "uuid",
+    "zlib",
+)
+
+_COMMON = (
+    "dataclasses",
+    "fractions",
+    "heapq",
+    "statistics",
+    "numpy.ma",
+    "numpy.random",
+    "numpy.typing",
+    "scipy.linalg",
+    "scipy.special",
+    "scipy.spatial.distance",
+)
+
+PROFILES = {
+    "scratch": Profile(packages=("numpy", "scipy"), banned=("scipy.cluster",), preload=_COMMON),
+    "library": Profile(
+        packages=(
+            "numpy",
+            "scipy",
+            "sklearn",
+            "joblib",
+            "cloudpickle",
+            "narwhals",
+            "threadpoolctl",
+        ),
+        banned=(),
+        preload=(
+            *_COMMON,
+            "scipy.cluster.hierarchy",
+            "sklearn.cluster",
+            "sklearn.decomposition",
+            "sklearn.metrics",
+            "sklearn.preprocessing",
+        ),
+    ),
+}
