@@ -1,0 +1,108 @@
+import numpy as np
+
+from grader import Exercise, Pattern, pictures, require
+from grader.answers import CloseTo
+from grader.data import renamed
+from grader.reference.validation import adjusted_rand
+
+
+def agreeing(n, in_a, in_b, share, rename=False):
+    def draw(rng):
+        a = rng.permutation(np.r_[np.arange(in_a), rng.integers(in_a, size=n - in_a)])
+        b = np.where(rng.random(n) < share, a % in_b, rng.integers(in_b, size=n))
+        require(len(set(b)) == in_b and 0.05 < abs(adjusted_rand(a, b)) < 0.95)
+        return (renamed(rng, a), renamed(rng, b)) if rename else (a, b)
+
+    return draw
+
+
+def below_chance(rng):
+    a, b = agreeing(12, 3, 3, 0)(rng)
+    require(adjusted_rand(a, b) < 0)
+    return a, b
+
+
+def negative(rng):
+    """As indices, -1 and 2 would be the same row of a table of three."""
+    a, b = agreeing(30, 4, 4, 0.6)(rng)
+    return a - 1, b - 2
+
+
+def colliding(rng):
+    """Every pair of these labels occurs, and some pairs add up or run together to the same."""
+    cells = np.array([(a, b) for a in (0, 1, 11) for b in (0, 1, 10, 11, 100, 1000)])
+    counts = rng.integers(1, 4, len(cells)) + 6 * (np.arange(len(cells)) % 7 == 0)
+    return tuple(rng.permutation(cells.repeat(counts, axis=0)).T)
+
+
+def same_under_other_names(rng):
+    a = rng.permutation(np.arange(14) % 4)
+    return a, (a + rng.integers(1, 4)) % 4
+
+
+def one_cluster(rng):
+    return np.full(8, rng.integers(1, 9))
+
+
+def index(a, b, pairs=lambda count: count * (count - 1) / 2, cells=True):
+    table = (np.unique(a)[:, None] == a).astype(int) @ (np.unique(b) == b[:, None])
+    counted = table * cells, table.sum(axis=1), table.sum(axis=0)
+    both, in_a, in_b = (pairs(counts).sum() for counts in counted)
+    chance = in_a * in_b / pairs(len(a))
+    most = (in_a + in_b) / 2
+    return 1.0 if most == chance else (both - chance) / (most - chance)
+
+
+def score(value):
+    return CloseTo(value, scale=1)
+
+
+def unadjusted(a, b):
+    agree = (a[:, None] == a) == (b[:, None] == b)
+    return score(agree[np.triu_indices(len(a), 1)].mean())
+
+
+def trivial_not_one(a, b):
+    trivial = len(set(a)) == len(set(b)) and len(set(a)) in (1, len(a))
+    return Pattern(
+        test=lambda ari: trivial or ari in score(index(a, b)),
+        example=lambda: 0.0 if trivial else index(a, b),
+        sees_nan=True,
+    )
+
+
+exercise = Exercise(
+    solution=adjusted_rand,
+    returns=["ari"],
+    examples=[
+        (np.array([0, 0, 0, 1, 1, 1]), np.array([5, 5, -1, -1, 2, 2])),
+        (np.array([0, 0, 1, 1, 2]), np.array([1, 1, 2, 2, 0])),
+        (np.array([0, 0, 0, 0, 1, 1, 1]), np.array([0, 0, 0, 1, 1, 1, 1])),
+    ],
+    cases={
+        "similar": agreeing(12, 3, 3, 0.7),
+        "more-in-a": agreeing(30, 5, 2, 0.8),
+        "more-in-b": agreeing(30, 2, 6, 0.6),
+        "large": agreeing(200, 12, 13, 0.6),
+        "any-labels": agreeing(24, 4, 3, 0.7, rename=True),
+        "negative-labels": negative,
+        "alike-labels": colliding,
+        "below-chance": below_chance,
+        "renamed": same_under_other_names,
+        "both-one-cluster": lambda rng: (one_cluster(rng), -one_cluster(rng)),
+        "both-alone": lambda rng: (rng.permutation(7), rng.permutation(7) + 1),
+        "one-against-some": lambda rng: (one_cluster(rng), rng.permutation(8) % 3),
+        "alone-against-one": lambda rng: (rng.permutation(8), one_cluster(rng)),
+    },
+    answer=lambda a, b: score(index(a, b)),
+    mistakes={
+        "unadjusted": unadjusted,
+        "labels-compared-directly": lambda a, b: [
+            score(np.mean(a == b)),
+            score(index(a, b, cells=np.unique(a)[:, None] == np.unique(b))),
+        ],
+        "squares-for-pairs": lambda a, b: score(index(a, b, np.square)),
+        "trivial-not-one": trivial_not_one,
+    },
+    picture=lambda ax, a, b, ari: pictures.agreement(ax, a, b, ari),
+)

@@ -1,0 +1,1 @@
+"""Reads, validates and renders chapters. Files own what is taught; nothing here knows Django."""

@@ -1,0 +1,68 @@
+"""A chapter as it stands in its files, once they have all been checked."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from grader import Exercise
+
+Text = Mapping[str, str]  # By language.
+
+
+@dataclass(frozen=True)
+class Misconception:
+    key: str
+    belief: Text
+    truth: Text
+
+
+@dataclass(frozen=True)
+class MistakeText:
+    title: Text
+    explanation: Text
+    hint: Text
+    misconception: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """An exercise's folder: the grading code, and all that a student reads."""
+
+    key: str
+    order: int
+    exercise: Exercise
+    title: Text
+    summary: Text
+    statement: Text
+    caption: Text | None
+    starter: str
+    case_titles: Mapping[str, Text]
+    mistakes: Mapping[str, MistakeText]
+    digest: str  # Of exercise.py
+
+    @property
+    def misconceptions(self) -> set[str]:
+        return {text.misconception for text in self.mistakes.values() if text.misconception}
+
+
+@dataclass(frozen=True)
+class Topic:
+    key: str
+    title: Text
+    problems: list[Problem]
+    misconceptions: list[Misconception]
+
+
+@dataclass(frozen=True)
+class Chapter:
+    key: str
+    title: Text
+    topics: list[Topic]
+
+    @cached_property
+    def problems(self) -> dict[str, Problem]:
+        return {problem.key: problem for topic in self.topics for problem in topic.problems}
+
+    @cached_property
+    def misconceptions(self) -> dict[str, Misconception]:
+        return {entry.key: entry for topic in self.topics for entry in topic.misconceptions}

@@ -1,0 +1,87 @@
+"""A stored report, in the reader's language. The page, the API and `grade` all show this."""
+
+from grader.intake import Refusal
+from grader.messages import say
+from grader.report import Json, Report
+from grader.sandbox import Limits
+from grader.wording import Wording
+
+from .chapter import Problem
+
+_FINAL = ("timeout", "memory", "crashed", "garbled")
+
+
+def explain(report: Report, problem: Problem | None, source: str, language: str) -> Json:
+    """A report outlives its content, so a case, a mistake or the exercise may be gone by now."""
+    limits = problem.exercise.limits if problem else Limits()
+    wording = Wording(language, source, problem.exercise.function if problem else "", limits)
+
+    def titled(case: Json) -> Json:
+        return {
+            "key": case["key"],
+            "title": _case_title(problem, case["key"], language),
+            "outcome": case["outcome"],
+        }
+
+    def in_full(case: Json) -> Json:
+        has_ending = case["outcome"] not in ("passed", "wrong")
+        return {
+            **titled(case),
+            **{name: case[name] for name in ("inputs", "output", "valid", "printed")},
+            "flaws": [wording.flaw(flaw) for flaw in case["flaws"]],
+            "error": wording.ending(case["outcome"], case["error"]) if has_ending else None,
+        }
+
+    ended = [case["outcome"] for case in report["cases"] if case["outcome"] in _FINAL]
+    error = wording.ending(ended[0], None) if ended else None
+    if report["halt"]:
+        error = wording.halt(report["halt"])
+    return {
+        "status": report["status"],
+        "score": report["score"],
+        "mistakes": report["mistakes"],
+        "cases": [{**titled(case), "mistakes": case["mistakes"]} for case in report["cases"]],
+        "feedback": [_mistake(problem, key, language) for key in report["mistakes"]],
+        "error": error,
+        "notes": [wording.note(note) for note in report["notes"]],
+        "printed": report["printed"],
+        "shown": [in_full(case) for case in report["shown"]],
+    }
+
+
+def no_verdict(status: str) -> Json:
+    """The same fields as `explain`, for work that is waiting or that we failed to grade."""
+    lists = ("mistakes", "cases", "feedback", "notes", "shown")
+    return {"status": status, "score": None, "error": None, "printed": ""} | {k: [] for k in lists}
+
+
+def refused(refusal: Refusal, language: str) -> Json:
+    """The same fields again, for a file that was not even code."""
+    error: Json = {
+        "outcome": "refused",
+        "title": say(language, "words", "refused"),
+        "message": refusal.message(language),
+        "exception": "",
+        "advice": "",
+        "traceback": [],
+    }
+    return no_verdict("failed") | {"score": 0.0, "error": error}
+
+
+def _case_title(problem: Problem | None, key: str, language: str) -> str:
+    if problem and key in problem.case_titles:
+        return problem.case_titles[key][language]
+    return say(language, "words", "example", number=key) if key.isdigit() else key
+
+
+def _mistake(problem: Problem | None, key: str, language: str) -> Json:
+    if not problem or key not in problem.mistakes:
+        return {"mistake": key, "misconception": None, "title": key, "explanation": "", "hint": ""}
+    text = problem.mistakes[key]
+    return {
+        "mistake": key,
+        "misconception": text.misconception,
+        "title": text.title[language],
+        "explanation": text.explanation[language],
+        "hint": text.hint[language],
+    }

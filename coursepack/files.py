@@ -1,0 +1,118 @@
+"""Reads content files field by field, and collects every fault with the file that it is in."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from math_core import LatexError
+
+from grader.messages import LANGUAGES
+
+from . import markup
+from .chapter import Text
+
+_KEY = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
+_MAX_KEY = 64
+_KINDS = {int: "a whole number", str: "text", list: "a list", dict: "a table"}
+
+T = TypeVar("T")
+
+
+class ContentError(Exception):
+    def __init__(self, faults: list[str]) -> None:
+        super().__init__("\n".join(faults))
+        self.faults = faults
+
+
+class Faults(list[str]):
+    """A reader notes a fault and carries on with an empty value, so that one run finds them all."""
+
+    def add(self, path: Path, message: str) -> None:
+        self.append(f"{path}: {message}")
+
+    def read(self, path: Path) -> str:
+        try:
+            return path.read_text(encoding="utf-8-sig")
+        except OSError as error:
+            self.add(path, str(error.strerror))
+        except UnicodeError:
+            self.add(path, "not UTF-8 text; save it as UTF-8")
+        return ""
+
+    def table(self, path: Path) -> "Table":
+        before = len(self)
+        try:
+            data = tomllib.loads(self.read(path))
+        except tomllib.TOMLDecodeError as error:
+            self.add(path, str(error))
+            data = {}
+        # An unreadable file is one fault, not one more for each field.
+        return Table(data, path, self if len(self) == before else Faults())
+
+    def check_key(self, path: Path, key: str) -> None:
+        if not _KEY.fullmatch(key) or len(key) > _MAX_KEY:
+            self.add(
+                path, f"{key!r} must be up to {_MAX_KEY} lowercase letters, digits and hyphens"
+            )
+
+    def check_prose(self, path: Path, name: str, text: Text) -> None:
+        for language, prose in text.items():
+            try:
+                markup.render(prose)
+            except LatexError as error:
+                self.add(path, f"{name} ({language}) has a formula that does not render: {error}")
+        first, *others = map(markup.skeleton, text.values())
+        for kind, ours in first.items():
+            for theirs in (other[kind] for other in others if other[kind] != ours):
+                apart = " ".join(sorted(set(ours) ^ set(theirs)))
+                self.add(path, f"the languages of {name} differ in their {kind} {apart}".strip())
+
+
+class Table:
+    def __init__(self, data: dict[str, Any], path: Path, faults: Faults, prefix: str = "") -> None:
+        self._data, self._path, self._faults, self._prefix = data, path, faults, prefix
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._data
+
+    def fault(self, message: str) -> None:
+        self._faults.add(self._path, message)
+
+    def allow(self, *names: str) -> "Table":
+        for unknown in self._data.keys() - set(names):
+            self.fault(f"{self._prefix}{unknown} is not a known field")
+        return self
+
+    def value(self, name: str, kind: type[T]) -> T:
+        value = self._data.get(name)
+        if isinstance(value, kind):
+            return value
+        problem = "is missing" if value is None else f"must be {_KINDS[kind]}"
+        self.fault(f"{self._prefix}{name} {problem}")
+        return kind()
+
+    def key(self, default: str) -> str:
+        key = self.value("key", str) if "key" in self else default
+        self._faults.check_key(self._path, key)
+        return key
+
+    def names(self) -> Iterable[str]:
+        for key in self._data:
+            self._faults.check_key(self._path, key)
+            yield key
+
+    def section(self, name: str) -> "Table":
+        data = self.value(name, dict) if name in self else {}
+        return Table(data, self._path, self._faults, f"{self._prefix}{name}.")
+
+    def text(self, name: str) -> Text:
+        before = len(self._faults)
+        languages = self.section(name).allow(*LANGUAGES)
+        text = {language: languages.value(language, str) for language in LANGUAGES}
+        if len(self._faults) == before:
+            if not all(prose.strip() for prose in text.values()):
+                self.fault(f"{self._prefix}{name} is empty in one language")
+            self._faults.check_prose(self._path, self._prefix + name, text)
+        return text

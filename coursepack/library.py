@@ -1,0 +1,54 @@
+"""The chapters that this process knows: the bundled one, and those that the operator names."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+from .chapter import Chapter, Problem
+from .files import ContentError
+from .loading import load_chapter
+
+BUNDLED = Path(__file__).resolve().parent.parent / "content"
+
+
+@cache
+def chapters() -> dict[str, Chapter]:
+    """Read once per process. Raises ContentError with the faults of all of them."""
+    named = filter(None, os.environ.get("EIGENGRADE_CONTENT_DIRS", "").split(os.pathsep))
+    found: dict[str, Chapter] = {}
+    faults: list[str] = []
+    for root in dict.fromkeys([BUNDLED, *(Path(name).resolve() for name in named)]):
+        manifests = [*root.glob("chapter.toml"), *sorted(root.glob("*/chapter.toml"))]
+        if not manifests:
+            faults.append(f"{root}: no chapter.toml here or one folder down")
+        for manifest in manifests:
+            try:
+                chapter = load_chapter(manifest.parent)
+            except ContentError as error:
+                faults += error.faults
+                continue
+            if found.setdefault(chapter.key, chapter) is not chapter:
+                faults.append(f"{manifest}: another chapter has the key {chapter.key}")
+    if faults:
+        raise ContentError(faults)
+    return found
+
+
+def problems() -> dict[str, Problem]:
+    """Every exercise, as `chapter/slug`."""
+    return {
+        f"{chapter.key}/{key}": problem
+        for chapter in chapters().values()
+        for key, problem in chapter.problems.items()
+    }
+
+
+def full_name(name: str) -> str:
+    """`chapter/slug`, from that or from a slug that only one chapter has. Else LookupError."""
+    matches = [full for full in problems() if name in (full, full.partition("/")[2])]
+    if len(matches) > 1:
+        raise LookupError(f"Several chapters have {name}. Name one: {', '.join(matches)}")
+    if not matches:
+        slugs = ", ".join(problem.key for problem in problems().values())
+        raise LookupError(f"There is no exercise named {name}. Choose from: {slugs}")
+    return matches[0]

@@ -1,0 +1,123 @@
+"""Builds a chapter from its folder. The layout is described in docs/authors.md."""
+
+import hashlib
+import traceback
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from grader import Exercise
+from grader.messages import LANGUAGES
+
+from .chapter import Chapter, Misconception, MistakeText, Problem, Text, Topic
+from .files import ContentError, Faults, Table
+
+FORMAT = 1
+_MODULE = "exercise"
+
+
+def load_chapter(folder: Path) -> Chapter:
+    """Raises ContentError, with every fault, unless all of the chapter is sound."""
+    faults = Faults()
+    table = faults.table(folder / "chapter.toml").allow("format", "key", "title", "topics", "cases")
+    if table.value("format", int) != FORMAT:
+        table.fault(f"this version reads format = {FORMAT}")
+    names = [str(name) for name in table.value("topics", list)]
+    for path in folder.glob("*/topic.toml"):
+        if path.parent.name not in names:
+            table.fault(f"topics does not list {path.parent.name}")
+    shared_titles = _texts(table.section("cases"))
+    topics = [_topic(folder / name, shared_titles, faults) for name in names]
+    chapter = Chapter(table.key(folder.name), table.text("title"), topics)
+    _check_links(chapter, table)
+    if faults:
+        raise ContentError(faults)
+    return chapter
+
+
+def _topic(folder: Path, shared_titles: Mapping[str, Text], faults: Faults) -> Topic:
+    table = faults.table(folder / "topic.toml").allow("key", "title", "misconceptions")
+    entries = table.section("misconceptions")
+    misconceptions = []
+    for key in entries.names():
+        entry = entries.section(key).allow("belief", "truth")
+        misconceptions.append(Misconception(key, entry.text("belief"), entry.text("truth")))
+    folders = sorted({path.parent for path in folder.glob("*/exercise.*")})
+    problems = filter(None, (_problem(path, shared_titles, faults) for path in folders))
+    ordered = sorted(problems, key=lambda problem: problem.order)
+    return Topic(table.key(folder.name), table.text("title"), ordered, misconceptions)
+
+
+def _problem(folder: Path, shared_titles: Mapping[str, Text], faults: Faults) -> Problem | None:
+    table = faults.table(folder / "exercise.toml")
+    table.allow("key", "order", "title", "summary", "caption", "cases", "mistakes")
+    code = faults.read(folder / "exercise.py")
+    if not (exercise := _execute(code, folder / "exercise.py", faults)):
+        return None
+    statement = {lang: faults.read(folder / f"statement.{lang}.md") for lang in LANGUAGES}
+    if all(statement.values()):
+        faults.check_prose(folder, "the statement", statement)
+    elif all((folder / f"statement.{lang}.md").exists() for lang in LANGUAGES):
+        faults.add(folder, "the statement is empty or unreadable in one language")
+    titles = {**shared_titles, **_texts(table.section("cases"))}
+    for key in exercise.cases.keys() - titles.keys():
+        table.fault(f"cases.{key} is missing")
+    mistakes = table.section("mistakes").allow(*exercise.mistakes)
+    return Problem(
+        key=table.key(folder.name),
+        order=table.value("order", int),
+        exercise=exercise,
+        title=table.text("title"),
+        summary=table.text("summary"),
+        statement=statement,
+        caption=table.text("caption") if exercise.picture else None,
+        starter=faults.read(folder / "starter.py"),
+        case_titles=titles,
+        mistakes={key: _mistake(mistakes.section(key)) for key in exercise.mistakes},
+        digest=hashlib.sha256(code.encode()).hexdigest(),
+    )
+
+
+def _execute(code: str, path: Path, faults: Faults) -> Exercise | None:
+    """Exercises are trusted code: they come only from folders that the operator names."""
+    namespace: dict[str, Any] = {"__name__": _MODULE, "__file__": str(path)}
+    try:
+        exec(compile(code, path, "exec"), namespace)
+    except Exception as error:
+        faults.add(path, describe_error(error))
+        return None
+    if isinstance(exercise := namespace.get("exercise"), Exercise):
+        return exercise
+    faults.add(path, "must define `exercise = Exercise(...)`")
+    return None
+
+
+def describe_error(error: Exception) -> str:
+    """An exception from an author's code, with the last line of theirs that it passed through."""
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_globals.get("__name__") == _MODULE]
+    return "".join(f"line {line}: " for line in lines[-1:]) + f"{type(error).__name__}: {error}"
+
+
+def _mistake(table: Table) -> MistakeText:
+    table.allow("title", "explanation", "hint", "misconception")
+    link = table.value("misconception", str) if "misconception" in table else None
+    return MistakeText(table.text("title"), table.text("explanation"), table.text("hint"), link)
+
+
+def _texts(table: Table) -> dict[str, Text]:
+    return {key: table.text(key) for key in table.names()}
+
+
+def _check_links(chapter: Chapter, table: Table) -> None:
+    for kind, keys in {
+        "topic": [topic.key for topic in chapter.topics],
+        "exercise": [problem.key for topic in chapter.topics for problem in topic.problems],
+        "misconception": [entry.key for topic in chapter.topics for entry in topic.misconceptions],
+    }.items():
+        for key in (key for key, count in Counter(keys).items() if count > 1):
+            table.fault(f"more than one {kind} has the key {key}")
+    for problem in chapter.problems.values():
+        for key in problem.misconceptions - chapter.misconceptions.keys():
+            table.fault(f"exercise {problem.key} links to {key}, which no topic.toml describes")

@@ -1,0 +1,52 @@
+"""Markdown with dollar math, to HTML with MathML. Raw HTML in the text stays text."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from math_core import LatexToMathML
+from mdit_py_cjk_friendly import cjk_friendly
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+_latex = LatexToMathML(fancy_error=False)
+
+
+def _math(latex: str, options: dict[str, Any]) -> str:
+    return _latex.convert_with_local_state(latex, displaystyle=options["display_mode"])
+
+
+_markdown = (
+    MarkdownIt("commonmark", {"html": False})
+    .enable("table")
+    .use(cjk_friendly)
+    .use(dollarmath_plugin, allow_space=False, allow_digits=False, renderer=_math)
+)
+
+
+@lru_cache(maxsize=2048)
+def render(text: str) -> str:
+    """Raises math_core.LatexError for a formula with a typo."""
+    return str(_markdown.render(text))
+
+
+@lru_cache(maxsize=2048)
+def render_inline(text: str) -> str:
+    return str(_markdown.renderInline(text))
+
+
+def skeleton(text: str) -> dict[str, list[str]]:
+    """What a translation must keep. Word order differs, so formulas and code may move."""
+    tokens = list(_flattened(_markdown.parse(text)))
+    return {
+        "sections": [token.tag for token in tokens if token.type == "heading_open"],
+        "formulas": sorted({t.content.strip() for t in tokens if t.type.startswith("math")}),
+        "code": sorted({t.content for t in tokens if t.type in ("code_inline", "fence")}),
+    }
+
+
+def _flattened(tokens: list[Token]) -> Iterator[Token]:
+    for token in tokens:
+        yield token
+        yield from _flattened(token.children or [])

@@ -1,0 +1,63 @@
+"""An explained report as lines for a terminal."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+
+import numpy as np
+
+from grader.messages import say
+from grader.report import Json, restore
+
+# Student code chooses some of this text, and must not get to steer the reader's terminal.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def report_lines(file: str, report: Json, language: str) -> Iterator[str]:
+    outcomes = [case["outcome"] for case in report["cases"]]
+    tally = say(language, "words", "tally", passed=outcomes.count("passed"), total=len(outcomes))
+    heading = f"{file}: {tally if outcomes else report['error']['title']}"
+    for text in (heading, *(textwrap.indent(line, "  ") for line in _body(report, language))):
+        yield _CONTROL.sub("\ufffd", text)
+
+
+def _body(report: Json, language: str) -> Iterator[str]:
+    for mistake in report["feedback"]:
+        yield f"{mistake['title']} [{mistake['mistake']}]"
+        yield f"  {mistake['explanation']}"
+        yield f"  {say(language, 'words', 'hint')}: {mistake['hint']}"
+    for told in filter(None, [report["error"], *report["notes"]]):
+        yield from _told(told)
+    for case in report["cases"]:
+        if case["outcome"] not in ("passed", "not_run"):
+            yield f"- {case['title']}: {say(language, 'outcomes', case['outcome'])}"
+    for case in report["shown"]:
+        yield say(language, "words", "twin", title=case["title"])
+        yield from (textwrap.indent(line, "  ") for line in _in_full(case, language))
+
+
+def _told(told: Json) -> Iterator[str]:
+    yield told["message"]
+    yield from (f"  {frame['place']}: {frame['code']}" for frame in told["traceback"])
+    yield from (f"  {told[name]}" for name in ("exception", "advice") if told[name])
+
+
+def _in_full(case: Json, language: str) -> Iterator[str]:
+    yield from (": ".join(filter(None, (f["part"], f["message"]))) for f in case["flaws"])
+    if case["error"]:
+        yield from _told(case["error"])
+    for word, name in (("input", "inputs"), ("output", "output"), ("valid", "valid")):
+        if case[name]:
+            yield f"{say(language, 'words', word)}:"
+            yield from (f"  {_value(recorded)}" for recorded in case[name])
+    if case["printed"]:
+        yield f"{say(language, 'words', 'printed')}:"
+        yield textwrap.indent(case["printed"].rstrip(), "  ")
+
+
+def _value(recorded: Json) -> str:
+    label = f"{recorded['name']} = " if recorded["name"] else ""
+    if "value" not in recorded:
+        return f"{label}<{recorded['type']}>"
+    array = np.asarray(restore(recorded))
+    return label + np.array2string(array, precision=5, threshold=120, prefix=f"  {label}")

@@ -1,0 +1,111 @@
+"""Names the mistakes that a submission's outputs show. No name is better than a wrong one.
+
+A mistake is about the first part that it describes. It is named if that part is what the mistake
+would return on every case that can tell, and is wrong on at least one. Its other parts are its
+consequences: where they match too, no later mistake is blamed for them.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import zip_longest
+
+import numpy as np
+
+from .exercise import Parts, Pattern, wanted_parts
+from .instances import resolve
+from .judge import Verdict
+from .screening import Unsuitable
+
+# A second slip, such as an epsilon in a denominator, may change a mistake's output on an edge
+# case. One such case is forgiven for every so many that match exactly.
+_MATCHES_PER_EXCEPTION = 4
+
+Form = Parts | Pattern | None
+
+
+class _Evidence(Enum):
+    SILENT = auto()
+    SHOWS = auto()  # Wrong, in just this way.
+    DIFFERS = auto()  # Wrong, in another way.
+    REFUTES = auto()
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    mistake: str
+    parts: tuple[str, ...]
+    cases: frozenset[str]
+
+
+@np.errstate(all="ignore")
+def diagnose(verdicts: Sequence[Verdict], *, few_cases: bool = False) -> list[Diagnosis]:
+    """The earlier of two mistakes that explain a part wins; with `few_cases`, neither does."""
+    returned = [verdict for verdict in verdicts if verdict.output]
+    if 2 * len(returned) < len(verdicts) or not any(verdict.flaws for verdict in returned):
+        return []
+    unexplained = {part for verdict in returned for part in verdict.flaws}
+    named: list[Diagnosis] = []
+    for mistake in returned[0].instance.exercise.mistakes:
+        if not (unexplained or few_cases):
+            break
+        found = max(_matches(mistake, returned), key=lambda d: len(d.parts), default=None)
+        if found and found.parts[0] in unexplained:
+            named.append(found)
+            unexplained -= set(found.parts)
+        elif found and few_cases:
+            named = [rival for rival in named if rival.parts[0] != found.parts[0]]
+    return named
+
+
+def _matches(mistake: str, verdicts: list[Verdict]) -> Iterator[Diagnosis]:
+    for forms in zip_longest(*(verdict.instance.variants(mistake) for verdict in verdicts)):
+        parts = next((_described(form) for form in forms if form), ())
+        if parts and (cases := _cases_showing(parts[0], forms, verdicts)):
+            following = [part for part in parts[1:] if _cases_showing(part, forms, verdicts)]
+            yield Diagnosis(mistake, (parts[0], *following), cases)
+
+
+def _described(form: Parts | Pattern) -> tuple[str, ...]:
+    return wanted_parts(form.test)[:1] if isinstance(form, Pattern) else tuple(form)
+
+
+def _cases_showing(part: str, forms: Sequence[Form], verdicts: list[Verdict]) -> frozenset[str]:
+    showing, exceptions = set(), 0
+    for form, verdict in zip(forms, verdicts, strict=True):
+        evidence = _weigh(part, form, verdict)
+        exceptions += evidence is _Evidence.DIFFERS
+        if evidence is _Evidence.REFUTES or exceptions * _MATCHES_PER_EXCEPTION > len(verdicts):
+            return frozenset()
+        if evidence is _Evidence.SHOWS:
+            showing.add(verdict.instance.key)
+    return frozenset(showing if exceptions * _MATCHES_PER_EXCEPTION <= len(showing) else ())
+
+
+def _weigh(part: str, form: Form, verdict: Verdict) -> _Evidence:
+    flaw = verdict.flaws.get(part)
+    if form is None or (flaw and flaw.key == "complex"):
+        return _Evidence.SILENT
+    if part not in verdict.output:
+        return _Evidence.DIFFERS
+    try:
+        fits = _fits(part, form, verdict)
+    except Unsuitable:
+        fits = None
+    if fits is None:
+        return _Evidence.SILENT
+    if fits:
+        return _Evidence.SHOWS if flaw else _Evidence.SILENT
+    # A pattern is broad, so it is forgiven nothing.
+    return _Evidence.DIFFERS if flaw and not isinstance(form, Pattern) else _Evidence.REFUTES
+
+
+def _fits(part: str, form: Parts | Pattern, verdict: Verdict) -> bool | np.bool | None:
+    output = verdict.output
+    finite = {name for name, value in output.items() if np.isfinite(value).all()}
+    if isinstance(form, Pattern):
+        wanted = wanted_parts(form.test)
+        usable = set(output) if form.sees_nan else finite
+        return form.test(*(output[name] for name in wanted)) if usable >= set(wanted) else None
+    members = resolve(form[part], output) if part in finite and part in form else None
+    return None if members is None else members.check(output[part]) is None

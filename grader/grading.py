@@ -1,0 +1,86 @@
+"""Grades one source: the sandbox computes, and the judge decides out here."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+
+from .diagnosis import Diagnosis, diagnose
+from .exercise import Exercise
+from .instances import Instance, draw, examples, graded_cases, stream
+from .judge import Verdict, judge
+from .report import Report, in_full, make_report
+from .sandbox import Loaded, Sandbox, Session
+
+_MAX_TWINS = 6
+
+
+def grade(sandbox: Sandbox, exercise: Exercise, source: str, seed: int) -> Report:
+    """Grade on the hidden cases of a seed. A failure comes with a twin, shown in full."""
+    cases = graded_cases(exercise, seed)
+    with _child(sandbox, exercise, source, seed, printing=False) as (session, loaded):
+        verdicts = list(_try(session, loaded, cases))
+    named = diagnose(verdicts)
+    report = make_report(list(exercise.cases), loaded, verdicts, named)
+    if failed := _worth_a_twin(verdicts, named):
+        with _child(sandbox, exercise, source, seed, printing=True) as (session, loaded):
+            twin = _first_failure(_try(session, loaded, _twins(exercise, failed, seed)))
+        report["printed"] = loaded.printed
+        report["shown"] = [in_full(twin)] if twin else []
+    return report
+
+
+def run_examples(sandbox: Sandbox, exercise: Exercise, source: str) -> Report:
+    """Try the statement's examples, and show them all."""
+    cases = examples(exercise)
+    with _child(sandbox, exercise, source, 0, printing=True) as (session, loaded):
+        verdicts = list(_try(session, loaded, cases))
+    named = diagnose(verdicts, few_cases=True)
+    report = make_report([case.key for case in cases], loaded, verdicts, named)
+    report["shown"] = [in_full(verdict) for verdict in verdicts]
+    return report
+
+
+@contextmanager
+def _child(
+    sandbox: Sandbox, exercise: Exercise, source: str, seed: int, *, printing: bool
+) -> Iterator[tuple[Session, Loaded]]:
+    with sandbox.open(exercise.profile, exercise.limits) as session:
+        loaded = session.load(
+            source,
+            exercise.function,
+            parts=len(exercise.returns),
+            seed=int(stream(seed, "child").integers(2**32)),
+            printing=printing,
+        )
+        yield session, loaded
+
+
+def _try(session: Session, loaded: Loaded, cases: Iterable[Instance]) -> Iterator[Verdict]:
+    if loaded.outcome != "ready":
+        return
+    for case in cases:
+        reply = session.call(case.args)
+        yield judge(case, reply)
+        if reply.is_final:
+            return
+
+
+def _worth_a_twin(verdicts: Sequence[Verdict], named: Sequence[Diagnosis]) -> list[str]:
+    """The failed cases, led by those that show the first named mistake."""
+    failed = [v.instance.key for v in verdicts if v.outcome not in ("passed", "timeout")]
+    return sorted(failed, key=lambda key: bool(named) and key not in named[0].cases)
+
+
+def _twins(exercise: Exercise, keys: list[str], seed: int) -> Iterator[Instance]:
+    """A twin may pass by luck, so there are a few to try."""
+    rounds = (draw(exercise, key, seed, n) for n in range(1, _MAX_TWINS + 1) for key in keys)
+    return islice(rounds, _MAX_TWINS)
+
+
+def _first_failure(verdicts: Iterable[Verdict]) -> Verdict | None:
+    first = None
+    for verdict in verdicts:
+        if verdict.outcome != "passed":
+            return verdict
+        first = first or verdict
+    return first

@@ -1,0 +1,123 @@
+"""A case drawn from a seed, with what is costly to know about it kept for the next submission."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from .answers.base import AnswerSet
+from .exercise import Answer, Arguments, Case, Exercise, Parts, Pattern, Variant, wanted_parts
+from .screening import Unsuitable
+
+Output = dict[str, np.ndarray]
+
+_MAX_DRAWS = 5000
+
+
+class Instance:
+    def __init__(self, exercise: Exercise, key: str, args: Arguments) -> None:
+        self.exercise, self.key, self.args = exercise, key, args
+        self.answer = self._as_parts(exercise.answer(*self._fresh_args()))
+        self.shapes = {part: value.shape for part, value in self.sample(stream("shapes")).items()}
+        self._variants: dict[str, list[Parts | Pattern | None]] = {}
+
+    @cached_property
+    def solution(self) -> Output:
+        result = self.exercise.solution(*self._fresh_args())
+        values = result if len(self.exercise.returns) > 1 else [result]
+        return dict(zip(self.exercise.returns, map(np.asarray, values), strict=True))
+
+    def variants(self, mistake: str) -> list[Parts | Pattern | None]:
+        """The forms that a mistake takes here. None, or no form, means that it cannot be told."""
+        if mistake not in self._variants:
+            try:
+                with np.errstate(all="ignore"):
+                    made = self.exercise.mistakes[mistake](*self._fresh_args())
+            except Unsuitable:
+                made = None
+            self._variants[mistake] = [
+                form if form is None or isinstance(form, Pattern) else self._as_parts(form)
+                for form in (made if isinstance(made, Sequence) else [made])
+            ]
+        return self._variants[mistake]
+
+    def sample(self, rng: np.random.Generator, variant: Variant | None = None) -> Output:
+        """A random valid output or, given a variant, one that makes just that mistake."""
+        output: Output = {}
+        parts = dict(self.answer)
+        if isinstance(variant, Pattern):
+            example = variant.example()
+            if not isinstance(example, dict):
+                example = {wanted_parts(variant.test)[0]: example}
+            output = {part: np.asarray(value) for part, value in example.items()}
+        elif variant:
+            parts |= self._as_parts(variant)
+        for part in self.exercise.returns:
+            if part not in output:
+                members = resolve(parts[part], output)
+                if members is None:
+                    raise ValueError(f"{part} may depend only on parts that come before it")
+                output[part] = np.asarray(members.sample(rng))
+        return output
+
+    def gives_away(self, mistake: str) -> bool:
+        rng = stream("exposes")
+        return all(
+            variant is not None and not self._accepts(self.sample(rng, variant))
+            for variant in self.variants(mistake)
+        )
+
+    def _accepts(self, output: Output) -> bool:
+        sets = ((resolve(members, output), output[part]) for part, members in self.answer.items())
+        return all(members and not members.check(value) for members, value in sets)
+
+    def _as_parts(self, answer: Answer) -> Parts:
+        return {self.exercise.returns[0]: answer} if isinstance(answer, AnswerSet) else answer
+
+    def _fresh_args(self) -> list[Any]:
+        return [arg.copy() if isinstance(arg, np.ndarray) else arg for arg in self.args]
+
+
+def resolve(members: Any, output: Mapping[str, np.ndarray]) -> AnswerSet | None:
+    """A part's set, given the parts that it depends on; None if one of those is unusable."""
+    if isinstance(members, AnswerSet):
+        return members
+    wanted = wanted_parts(members)
+    if not all(part in output and np.isfinite(output[part]).all() for part in wanted):
+        return None
+    resolved: AnswerSet = members(*(output[part] for part in wanted))
+    return resolved
+
+
+def stream(*names: object) -> np.random.Generator:
+    """Random numbers for one purpose. The hash keeps a shown twin from betraying its seed."""
+    digest = hashlib.sha256("/".join(map(str, names)).encode()).digest()
+    return np.random.default_rng(int.from_bytes(digest))
+
+
+def graded_cases(exercise: Exercise, seed: int) -> list[Instance]:
+    return [draw(exercise, key, seed, 0) for key in exercise.cases]
+
+
+@lru_cache(maxsize=4096)
+def draw(exercise: Exercise, key: str, seed: int, twin: int) -> Instance:
+    """The graded case for `twin` 0, and one of its twins otherwise."""
+    case = exercise.cases[key]
+    if not isinstance(case, Case):
+        case = Case(case)
+    rng = stream(seed, key, twin)
+    for _ in range(_MAX_DRAWS):
+        try:
+            instance = Instance(exercise, key, case.draw(rng))
+            if all(instance.gives_away(mistake) for mistake in case.exposes):
+                return instance
+        except Unsuitable:
+            continue
+    raise ValueError(f"case {key} met its requirements in none of {_MAX_DRAWS} draws")
+
+
+@lru_cache(maxsize=256)
+def examples(exercise: Exercise) -> list[Instance]:
+    return [Instance(exercise, str(n), args) for n, args in enumerate(exercise.examples, 1)]

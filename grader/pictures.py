@@ -1,0 +1,129 @@
+"""Pictures of an output, for an exercise's `picture`. Each draws on the matplotlib axes given.
+
+They hold numbers and no words, so one drawing serves both languages. Groups differ by marker as
+well as by color, and every color reads on a light and on a dark page.
+"""
+
+from itertools import cycle
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .reference.hierarchy import leaves
+
+if TYPE_CHECKING:  # matplotlib is loaded when a page asks for a picture, and never while grading.
+    from matplotlib.axes import Axes
+
+__all__ = ["agreement", "axes", "bars", "cells", "clusters", "dendrogram"]
+
+INK = "#7d8694"
+_COLORS = ("#2f80d6", "#e0762b", "#1f9d75", "#c35fa8", "#b8961e", "#7b6fe0", "#d9534f", "#3aa6b9")
+_MARKERS = "os^DvP<>ph*"
+
+
+def axes(
+    ax: "Axes", X: np.ndarray, components: np.ndarray, scores: np.ndarray, variances: np.ndarray
+) -> None:
+    """The first two columns, each axis two deviations long, and rings where the scores put rows."""
+    mean, rebuilt = _plane(X.mean(axis=0)[None])[0], _plane(X.mean(axis=0) + scores @ components)
+    _dots(ax, _plane(X), s=14, color=INK)
+    _dots(ax, rebuilt, s=55, facecolors="none", edgecolors=INK, linewidths=0.7)
+    reaches = 2 * np.sqrt(np.abs(variances))[:, None] * _plane(components)
+    for number, (reach, color) in enumerate(zip(reaches[:3], _COLORS, strict=False), 1):
+        ends = np.array([mean - reach, mean + reach])
+        ax.plot(*ends.T, color=color, linewidth=2.2, solid_capstyle="round")
+        ax.annotate(f" PC{number}", ends[ends[:, 0].argmax()], color=color, weight="bold")
+    ax.set_aspect("equal")
+
+
+def clusters(
+    ax: "Axes",
+    X: np.ndarray,
+    labels: np.ndarray,
+    centers: np.ndarray | None = None,
+    *,
+    noise: int | None = None,
+) -> None:
+    """The first two columns by cluster. Centers are large crosses, and noise small ones."""
+    points = _plane(X)
+    for name, color, marker in _styles(labels[labels != noise]):
+        _dots(ax, points[labels == name], s=26, color=color, marker=marker, linewidths=0)
+    _dots(ax, points[labels == noise], s=20, color=INK, marker="x", linewidths=1)
+    if centers is not None:
+        _dots(ax, _plane(centers), s=170, color=INK, marker="+", linewidths=2)
+
+
+def dendrogram(ax: "Axes", Z: np.ndarray, labels: np.ndarray | None = None) -> None:
+    """The tree, its leaves marked by any labels given. Raises ValueError if it is no tree."""
+    n = len(Z) + 1
+    children = Z[:, :2]
+    if (
+        sorted(children.flat) != list(range(2 * n - 2))
+        or (np.arange(n)[:-1] + n <= children.T).any()
+    ):
+        raise ValueError("not a tree")
+    order = leaves(Z)[-1]
+    x, y = list(np.argsort(order).astype(float)), [0.0] * n
+    for a, b, height in zip(*children.astype(int).T, Z[:, 2], strict=True):
+        color = _COLORS[0] if labels is None else INK
+        ax.plot([x[a], x[a], x[b], x[b]], [y[a], height, height, y[b]], color=color, linewidth=1.4)
+        x.append((x[a] + x[b]) / 2)
+        y.append(height)
+    for name, color, marker in [] if labels is None else _styles(labels):
+        places = np.array(x[:n])[labels == name]
+        ax.scatter(places, 0 * places, s=45, color=color, marker=marker, zorder=3)
+    ax.set_xticks(range(n), map(str, order), fontsize=9 if n <= 16 else 5)
+
+
+def cells(ax: "Axes", X: np.ndarray, filled: np.ndarray) -> None:
+    """The matrix in shades. Filled cells show their value; a cross marks a changed observed one."""
+    missing, reach = np.isnan(X), np.nanmax(np.abs(X))
+    ax.pcolormesh(filled, cmap="RdBu_r", vmin=-2 * reach, vmax=2 * reach)
+    size = min(10, 52 / X.shape[1])
+    for i, j in np.argwhere(missing):
+        ax.plot([j, j + 1, j + 1, j, j], [i, i, i + 1, i + 1, i], color="black", linewidth=1)
+        ax.text(
+            j + 0.5, i + 0.55, f"{filled[i, j]:.2g}", ha="center", va="center", size=size, c="k"
+        )
+    rows, columns = np.nonzero(np.abs(filled - X) > 1e-5 * np.nanstd(X))
+    ax.scatter(columns + 0.5, rows + 0.5, s=12, color="black", marker="x", linewidths=0.7)
+    ax.invert_yaxis()
+    ax.set_axis_off()
+
+
+def bars(ax: "Axes", values: np.ndarray, groups: np.ndarray | None = None) -> None:
+    """A bar for each value, labeled by its index and gathered by group if groups are given."""
+    groups = np.zeros(len(values)) if groups is None else groups
+    order = np.argsort(groups, kind="stable")
+    for name, color, _ in _styles(groups):
+        places = np.flatnonzero(groups[order] == name)
+        ax.bar(places, values[order][places], color=color)
+    ax.axhline(0, color=INK, linewidth=0.8)
+    ax.set_xticks(range(len(values)), map(str, order), fontsize=9 if len(values) <= 16 else 5)
+
+
+def agreement(ax: "Axes", a: np.ndarray, b: np.ndarray, score: np.ndarray) -> None:
+    """The cross table of two labelings as discs, under the score that it was given."""
+    (rows, in_a), (columns, in_b) = np.unique_inverse(a), np.unique_inverse(b)
+    places, counts = np.unique(np.c_[in_b, in_a], axis=0, return_counts=True)
+    largest = 9000 / max(len(rows), len(columns), 3) ** 2
+    _dots(ax, places, s=largest * counts / counts.max(), color=_COLORS[0], alpha=0.3)
+    for place, count in zip(places, counts, strict=True):
+        ax.annotate(str(count), place, ha="center", va="center")
+    ax.set(xlim=(-0.6, len(columns) - 0.4), ylim=(len(rows) - 0.4, -0.6), xlabel="b", ylabel="a")
+    ax.set_xticks(range(len(columns)), map(str, columns))
+    ax.set_yticks(range(len(rows)), map(str, rows))
+    ax.set_title(f"ARI = {float(score):.3f}")
+
+
+def _dots(ax: "Axes", points: np.ndarray, **style: Any) -> None:
+    ax.scatter(points[:, 0], points[:, 1], **style)
+
+
+def _plane(points: np.ndarray) -> np.ndarray:
+    return np.asarray(np.c_[points, np.zeros(len(points))][:, :2])
+
+
+def _styles(labels: np.ndarray) -> list[tuple[float, str, str]]:
+    """By order of appearance, so that the same groups look the same under any names."""
+    return list(zip(dict.fromkeys(labels.tolist()), cycle(_COLORS), cycle(_MARKERS)))

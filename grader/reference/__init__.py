@@ -1,0 +1,1 @@
+"""The chapter's algorithms, written once and plainly. Rows are observations."""

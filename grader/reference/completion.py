@@ -1,0 +1,32 @@
+"""Matrix completion by iterated truncated SVD (ISLP, Algorithm 12.1)."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+import numpy as np
+
+from .pca import truncate
+
+
+def mean_filled(X: np.ndarray) -> np.ndarray:
+    return np.where(np.isnan(X), np.nanmean(X, axis=0), X)
+
+
+def rounds(
+    X: np.ndarray, approximate: Callable[[np.ndarray], np.ndarray]
+) -> Iterator[tuple[np.ndarray, float]]:
+    """For ever: the filled matrix, and its approximation's squared error on the observed cells."""
+    missing, filled = np.isnan(X), mean_filled(X)
+    while True:
+        low_rank = approximate(filled)
+        filled = np.where(missing, low_rank, X)
+        yield filled, float(np.square(filled - low_rank).sum())
+
+
+def complete(X: np.ndarray, rank: int) -> np.ndarray:
+    before = np.inf
+    for filled, error in islice(rounds(X, lambda M: truncate(M, rank)), 10_000):
+        if before - error <= 1e-12 * error:
+            return filled
+        before = error
+    return filled

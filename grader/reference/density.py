@@ -1,0 +1,33 @@
+"""DBSCAN."""
+
+import numpy as np
+
+from .distances import euclidean
+
+NOISE = -1
+
+
+def dbscan(X: np.ndarray, eps: float, min_pts: int) -> np.ndarray:
+    near = euclidean(X, X) <= eps
+    core = near.sum(axis=1) >= min_pts
+    labels = np.full(len(X), NOISE)
+    for start in np.flatnonzero(core):
+        if labels[start] != NOISE:
+            continue
+        labels[start] = labels.max() + 1
+        frontier = [start]
+        while frontier:
+            reached = np.flatnonzero(near[frontier.pop()] & (labels == NOISE))
+            labels[reached] = labels[start]
+            frontier.extend(reached[core[reached]])
+    return labels
+
+
+def components(linked: np.ndarray) -> np.ndarray:
+    """For each node of a symmetric graph, the lowest node that it is connected to."""
+    names = np.arange(len(linked))
+    while True:
+        lowest = np.where(linked, names, names[:, None]).min(axis=1)
+        if np.array_equal(lowest[lowest], names):
+            return names
+        names = lowest[lowest]

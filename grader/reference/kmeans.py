@@ -1,0 +1,95 @@
+"""K-means: Lloyd's algorithm, from one start or from many at once."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from .distances import squared
+
+Distance = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+
+def means(X: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
+    """The mean of each cluster 0 to k - 1; NaN for an empty one."""
+    member = labels == np.arange(k)[:, None]
+    sizes = member.sum(axis=1, keepdims=True)
+    return np.asarray(member @ X / np.where(sizes, sizes, np.nan))
+
+
+def medians(X: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
+    groups = (X[labels == j] for j in range(k))
+    return np.array(
+        [np.median(g, axis=0) if len(g) else np.full(X.shape[1], np.nan) for g in groups]
+    )
+
+
+def own_squares(X: np.ndarray, labels: np.ndarray, centers: np.ndarray) -> np.ndarray:
+    """Each point's squared distance from the center that its label names."""
+    return np.asarray((squared(X, centers) * (labels[:, None] == np.arange(len(centers)))).sum(1))
+
+
+def steps(
+    X: np.ndarray, centers: np.ndarray, distance: Distance = squared
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Each new assignment with its means, until one repeats or a cluster empties."""
+    seen = set()
+    while np.isfinite(centers).all():
+        labels = distance(X, centers).argmin(axis=1)
+        if labels.tobytes() in seen:
+            return
+        seen.add(labels.tobytes())
+        centers = means(X, labels, len(centers))
+        yield labels, centers
+
+
+def lloyd(X: np.ndarray, centers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    *_, last = steps(X, centers)
+    return last
+
+
+def kmeans(X: np.ndarray, k: int, seed: int) -> tuple[np.ndarray, np.ndarray, float]:
+    fits = (lloyd(X, start) for start in random_starts(X, k, 50, np.random.default_rng(seed)))
+    scored = ((*fit, float(own_squares(X, *fit).sum())) for fit in fits)
+    return min((fit for fit in scored if np.isfinite(fit[2])), key=lambda fit: fit[2])
+
+
+def random_starts(X: np.ndarray, k: int, count: int, rng: np.random.Generator) -> np.ndarray:
+    """`count` sets of `k` distinct rows."""
+    return np.asarray(X[rng.random((count, len(X))).argsort(axis=1)[:, :k]])
+
+
+def plus_plus_starts(X: np.ndarray, k: int, count: int, rng: np.random.Generator) -> np.ndarray:
+    """`count` sets of `k` rows, each drawn in proportion to its squared distance from the rest."""
+    between = squared(X, X)
+    chosen = [rng.integers(len(X), size=count)]
+    nearest = between[chosen[0]]
+    for _ in range(k - 1):
+        totals = nearest.cumsum(axis=1)
+        chosen.append((totals > rng.random((count, 1)) * totals[:, -1:]).argmax(axis=1))
+        nearest = np.minimum(nearest, between[chosen[-1]])
+    return np.asarray(X[np.stack(chosen, axis=1)])
+
+
+def settle(X: np.ndarray, starts: np.ndarray, rounds: int = 300) -> tuple[np.ndarray, np.ndarray]:
+    """Lloyd's algorithm from all starts at once: the labels and the sum of squares of each.
+
+    The sum is infinite where a cluster emptied or the rounds did not suffice.
+    """
+    middle = X.mean(axis=0)
+    X, centers = X - middle, starts - middle
+    count, k, _ = centers.shape
+    labels, wcss = np.full((count, len(X)), -1), np.full(count, np.inf)
+    active = np.arange(count)
+    for _ in range(rounds + 1):
+        gaps = np.square(centers).sum(axis=2)[:, None] - 2 * X @ centers.transpose(0, 2, 1)
+        assigned = gaps.argmin(axis=2)
+        done = (assigned == labels[active]).all(axis=1)
+        wcss[active[done]] = np.maximum(gaps[done].min(axis=2).sum(axis=1) + np.square(X).sum(), 0)
+        labels[active] = assigned
+        member = (assigned[:, None] == np.arange(k)[:, None]).astype(float)
+        sizes = member.sum(axis=2, keepdims=True)
+        going = ~done & sizes.all(axis=(1, 2))
+        active, centers = active[going], member[going] @ X / sizes[going]
+        if not len(active):
+            break
+    return labels, wcss

@@ -1,0 +1,32 @@
+"""Checks on a clustering: silhouettes and the adjusted Rand index."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from math import comb
+
+import numpy as np
+
+from .distances import euclidean
+
+
+def silhouette(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    values = np.zeros(len(X))
+    for i, distances in enumerate(euclidean(X, X)):
+        own = labels == labels[i]
+        if own.sum() > 1:
+            a = distances[own].sum() / (own.sum() - 1)
+            b = min(distances[labels == other].mean() for other in set(labels[~own]))
+            values[i] = (b - a) / max(a, b)
+    return values
+
+
+def adjusted_rand(a: np.ndarray, b: np.ndarray) -> float:
+    both, in_a, in_b = _pairs(zip(a, b, strict=True)), _pairs(a), _pairs(b)
+    if both == in_a == in_b:
+        return 1.0
+    expected = in_a * in_b / comb(len(a), 2)
+    return (both - expected) / ((in_a + in_b) / 2 - expected)
+
+
+def _pairs(labels: Iterable[Hashable]) -> int:
+    return sum(comb(size, 2) for size in Counter(labels).values())
