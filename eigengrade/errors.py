@@ -1,0 +1,100 @@
+"""One shape for every error under /api/, and a plain page for the rest."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+from rest_framework import exceptions
+
+from accounts.language import reader_language
+from grader.intake import Refusal
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def api_error(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
+    """DRF's exception handler. What it leaves goes to Django's handlers below."""
+    request = context["request"]
+    match error:
+        case Refusal():
+            status = 413 if error.is_about_size else 400
+            return _json(status, error.key.replace("-", "_"), error.message(reader_language()))
+        case RequestDataTooBig():
+            return too_large(request)
+        case Http404() | exceptions.NotFound():
+            return not_found(request)
+        case exceptions.NotAuthenticated() | exceptions.AuthenticationFailed():
+            response = _json(401, "not_authenticated", _("Send a valid API token."))
+            response["WWW-Authenticate"] = "Bearer"
+            return response
+        case exceptions.ValidationError(detail=dict() as fields):
+            first = str(next(iter(fields.values()))[0])
+            return _json(400, "invalid", first, fields)
+        case exceptions.APIException():
+            return _json(error.status_code, error.default_code, str(error.detail))
+    return None
+
+
+def bad_request(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    if isinstance(exception, RequestDataTooBig):
+        return too_large(request)
+    return _answer(request, 400, "bad_request", _("This request cannot be read."))
+
+
+def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    return _answer(
+        request, 404, "not_found", _("There is nothing here, or it is not yours to see.")
+    )
+
+
+def too_large(request: HttpRequest) -> HttpResponse:
+    message = _("This is too large. Code may be up to 256 KB, and a notebook up to 10 MB.")
+    return _answer(request, 413, "too_large", message)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return _answer(request, 500, "server_error", _("Something went wrong on our side. Try again."))
+
+
+def refuse_large_requests(get_response: Handler) -> Handler:
+    """Before the body is read: Django itself would write an upload of any size to disk."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        length = request.headers.get("Content-Length", "")
+        if length.isdecimal() and float(length) > settings.MAX_REQUEST_BYTES:
+            return too_large(request)
+        return get_response(request)
+
+    return middleware
+
+
+def describe_errors(result: dict[str, Any], **_context: Any) -> dict[str, Any]:
+    """Adds the error shape to every operation of the OpenAPI schema."""
+    text = {"type": "string"}
+    fields = {"type": "object", "additionalProperties": {"type": "array", "items": text}}
+    properties = {"code": text, "message": text, "fields": fields}
+    error = {"type": "object", "required": list(properties), "properties": properties}
+    schema = {"type": "object", "required": ["error"], "properties": {"error": error}}
+    result["components"]["schemas"]["Error"] = schema
+    content = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}
+    for operations in result["paths"].values():
+        for operation in operations.values():
+            operation["responses"]["default"] = {"description": "An error.", "content": content}
+    return result
+
+
+def _answer(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return _json(status, code, message)
+    # Without the request, so that it renders even when the database is what failed.
+    page = render_to_string("error.html", {"status": status, "message": message})
+    return HttpResponse(page, status=status)
+
+
+def _json(status: int, code: str, message: str, fields: Any = None) -> HttpResponse:
+    body = {"error": {"code": code, "message": message, "fields": fields or {}}}
+    return JsonResponse(body, status=status, json_dumps_params={"ensure_ascii": False})

@@ -1,0 +1,38 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser
+
+from courses.models import Course
+from eigengrade import demo
+from eigengrade.management.arguments import whole_number
+from eigengrade.server import Server
+from eigengrade.startup import prepare_database
+from grader.sandbox import Limits, Sandbox, SandboxError
+
+_DEMO_STUDENTS = 3
+
+
+class Command(BaseCommand):
+    help = "Migrate, load the content, then serve the site and grade submissions."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="address to listen on")
+        parser.add_argument("--port", type=whole_number(0, 65535), default=8000)
+        parser.add_argument(
+            "--demo", action="store_true", help="offer a demo course, and print logins"
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            with Sandbox() as sandbox:
+                sandbox.open("scratch", Limits()).close()
+        except SandboxError as error:
+            raise CommandError(f"Cannot grade safely here. {error}", returncode=2) from None
+        prepare_database()
+        greeting = [f"Its data is in {settings.DATA_DIR}. Stop it with Ctrl-C."]
+        if options["demo"]:
+            earlier = Course.objects.filter(is_demo=True).order_by("created_at").first()
+            course = earlier or demo.create_demo(_DEMO_STUDENTS)
+            greeting += ["", "Demo logins:", *demo.logins(course)]
+        Server(options["host"], options["port"], greeting).run()

@@ -1,0 +1,95 @@
+import os
+import sys
+import time
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+
+from coursepack.files import ContentError
+from coursepack.library import problems
+from coursepack.loading import describe_error
+from eigengrade.management.arguments import exercise_name, whole_number
+from grader.instances import draw
+from grader.sandbox import Sandbox, SandboxError
+from grader.verify import verify_examples, verify_seed
+
+_PROGRESS_SECONDS = 5  # Between lines, where progress cannot be redrawn in place.
+
+_sandbox = Sandbox()  # One for each process of the pool. Its zygote ends when the process does.
+
+
+class Command(BaseCommand):
+    help = "Check the content, and that each exercise proves itself. Exit 0 if so, 1 if not."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("exercises", metavar="EXERCISE", nargs="*", help="default: all")
+        parser.add_argument("--seeds", type=whole_number(1, 100_000), default=3, metavar="N")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            names = list(problems())
+        except ContentError as error:
+            raise CommandError(f"The content has faults:\n{error}", returncode=1) from None
+        names = list(dict.fromkeys(map(exercise_name, options["exercises"]))) or names
+        try:
+            faults = self._verify(names, options["seeds"])
+        except SandboxError as error:
+            raise CommandError(f"Cannot grade safely here. {error}", returncode=2) from None
+        self.stdout.write(f"{len(names)} exercises, {options['seeds']} seeds each: {faults} faults")
+        sys.exit(1 if faults else 0)
+
+    def _verify(self, names: list[str], seeds: int) -> int:
+        jobs = [(name, seed) for name in names for seed in range(seeds)]
+        faults: Counter[str] = Counter()
+        self._shown_at = time.monotonic()
+        pool = ProcessPoolExecutor(len(os.sched_getaffinity(0)), get_context("fork"))
+        try:
+            results = zip(jobs, pool.map(_faults, jobs), strict=True)
+            for done, ((name, seed), found) in enumerate(results, 1):
+                for fault in found:
+                    self._line(f"{name}: {fault}")
+                faults[name] += len(found)
+                if seed == seeds - 1:
+                    self._line(f"{name}: {'FAILED' if faults[name] else 'ok'}")
+                self._progress(f"[{done}/{len(jobs)}] {name}")
+        finally:
+            pool.shutdown(cancel_futures=True)
+            self._clear()
+        return faults.total()
+
+    def _line(self, text: str) -> None:
+        self._clear()
+        self.stdout.write(text)
+        self.stdout.flush()
+
+    def _progress(self, text: str) -> None:
+        if sys.stderr.isatty():
+            self._clear()
+            print(text, end="", file=sys.stderr, flush=True)
+        elif time.monotonic() - self._shown_at > _PROGRESS_SECONDS:
+            self._shown_at = time.monotonic()
+            print(text, file=sys.stderr, flush=True)
+
+    def _clear(self) -> None:
+        if sys.stderr.isatty():
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def _faults(job: tuple[str, int]) -> list[str]:
+    name, seed = job
+    problem = problems()[name]
+    try:
+        examples = verify_examples(problem.exercise) if seed == 0 else ()
+        found = [f"on the examples, {fault}" for fault in examples]
+        on_seed = verify_seed(_sandbox, problem.exercise, problem.starter, seed)
+        return found + [f"seed {seed}: {fault}" for fault in on_seed]
+    except SandboxError:
+        raise
+    except Exception as error:
+        return [f"seed {seed}: exercise.py, {describe_error(error)}"]
+    finally:
+        draw.cache_clear()  # No seed comes twice.

@@ -1,0 +1,25 @@
+from django.contrib.auth.decorators import login_not_required
+from django.urls import include, path
+from django.views.i18n import set_language
+from drf_spectacular.views import SpectacularAPIView
+
+import accounts.urls
+import courses.urls
+import exercises.urls
+
+from . import errors
+from .health import healthz
+
+_ROOMS = (accounts.urls, courses.urls, exercises.urls)
+
+urlpatterns = [
+    path("healthz", healthz),
+    path("language/", login_not_required(set_language), name="language"),
+    path("api/v1/schema/", SpectacularAPIView.as_view()),
+    *(path("api/v1/", include(room.routes)) for room in _ROOMS),
+    *(path("", include(room.pages)) for room in _ROOMS),
+]
+
+handler400 = errors.bad_request
+handler404 = errors.not_found
+handler500 = errors.server_error

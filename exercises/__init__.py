@@ -1,0 +1,1 @@
+"""Coding exercises in a course: drafts, runs, submissions and their evaluations."""

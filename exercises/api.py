@@ -1,0 +1,105 @@
+from typing import Any
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import exceptions, generics, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.authentication import caller
+from courses.selectors import enrollment_or_404
+from grader.report import Json
+
+from . import selectors, services
+from .models import Evaluation
+from .serializers import ExerciseSerializer, HandInSerializer, SubmissionSerializer, WaitSerializer
+from .waiting import wait_for
+
+_MAX_KEY_LENGTH = 255
+_IDEMPOTENCY_KEY = OpenApiParameter(
+    "Idempotency-Key",
+    location=OpenApiParameter.HEADER,
+    description="Sending the same key again returns the first submission, with status 200.",
+)
+
+
+class KeyReused(exceptions.APIException):
+    status_code = status.HTTP_409_CONFLICT
+    default_code = "key_reused"
+    default_detail = gettext_lazy("This idempotency key was already used for another submission.")
+
+
+class Exercises(generics.ListAPIView[Any]):
+    """The course's exercises in teaching order, with the caller's progress."""
+
+    serializer_class = ExerciseSerializer
+
+    def get_queryset(self) -> Any:
+        enrollment = enrollment_or_404(caller(self.request), self.kwargs["course"])
+        return list(selectors.progress(enrollment).values())
+
+
+class Submissions(generics.GenericAPIView[Evaluation]):
+    @extend_schema(responses=SubmissionSerializer(many=True))
+    def get(self, request: Request, course: UUID, slug: str) -> Response:
+        """The caller's submissions to this exercise, newest first."""
+        desk = selectors.desk_or_404(caller(request), course, slug)
+        page = self.paginate_queryset(selectors.history(desk)) or []
+        return self.get_paginated_response([_described(evaluation) for evaluation in page])
+
+    @extend_schema(
+        parameters=[WaitSerializer, _IDEMPOTENCY_KEY],
+        request=HandInSerializer,
+        responses={201: SubmissionSerializer, 200: SubmissionSerializer},
+    )
+    def post(self, request: Request, course: UUID, slug: str) -> Response:
+        """Hand in code, and optionally wait for its verdict."""
+        desk = selectors.desk_or_404(caller(request), course, slug)
+        wait, key = _wait(request), _idempotency_key(request)
+        hand_in = HandInSerializer(data=request.data)
+        hand_in.is_valid(raise_exception=True)
+        code = hand_in.validated_data["code"]
+        try:
+            evaluation, is_new = services.submit(desk.enrollment, desk.exercise, code, key)
+        except services.KeyReused:
+            raise KeyReused from None
+        wait_for(evaluation, wait)
+        return Response(_described(evaluation), 201 if is_new else 200)
+
+
+class Submission(generics.GenericAPIView[Evaluation]):
+    @extend_schema(parameters=[WaitSerializer], responses=SubmissionSerializer)
+    def get(self, request: Request, id: UUID) -> Response:
+        """A submission with its report, for its author or an instructor of its course."""
+        evaluation = selectors.evaluation_or_404(caller(request), id)
+        wait_for(evaluation, _wait(request))
+        return Response(_described(evaluation))
+
+
+def _wait(request: Request) -> float:
+    query = WaitSerializer(data=request.query_params)
+    query.is_valid(raise_exception=True)
+    return float(query.validated_data["wait"])
+
+
+def _idempotency_key(request: Request) -> str:
+    key = request.headers.get("Idempotency-Key", "")
+    if len(key) > _MAX_KEY_LENGTH or not key.isprintable():
+        message = _("This must be at most %(count)d printable characters.")
+        raise exceptions.ValidationError(
+            {"Idempotency-Key": [message % {"count": _MAX_KEY_LENGTH}]}
+        )
+    return key
+
+
+def _described(evaluation: Evaluation) -> Json:
+    submission = evaluation.submission
+    facts = {
+        "id": submission.id,
+        "exercise": submission.exercise.key,
+        "received_at": submission.received_at,
+        "code": submission.code,
+    }
+    return SubmissionSerializer(facts | selectors.feedback(evaluation)).data

@@ -1,0 +1,145 @@
+import uuid
+from typing import Any, NoReturn
+
+from django.db import models
+from django.utils import timezone
+
+from coursepack.chapter import Problem
+from coursepack.library import chapters
+from courses.models import ContentRow, Enrollment
+
+
+class Exercise(ContentRow):
+    @property
+    def problem(self) -> Problem | None:
+        """None once its folder is gone."""
+        chapter = chapters().get(self.chapter_id)
+        return chapter.problems.get(self.key) if chapter else None
+
+
+class Code(models.Model):
+    """Source that one student wrote for one exercise."""
+
+    enrollment = models.ForeignKey(Enrollment, models.PROTECT, related_name="%(class)ss")
+    exercise = models.ForeignKey(Exercise, models.PROTECT, related_name="%(class)ss")
+    code = models.TextField(blank=True)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return f"{self._meta.verbose_name} {self.pk}"
+
+
+class Draft(Code):
+    saved_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=["enrollment", "exercise"], name="one_draft"),
+        )
+
+
+class Immutable(Exception):
+    pass
+
+
+class SubmissionQuerySet(models.QuerySet["Submission"]):
+    def update(self, **kwargs: Any) -> NoReturn:
+        raise Immutable("A submission never changes. Add an evaluation instead.")
+
+
+class Submission(Code):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    seed = models.BigIntegerField()
+    idempotency_key = models.CharField(max_length=255, blank=True)
+    received_at = models.DateTimeField(default=timezone.now)
+
+    objects = SubmissionQuerySet.as_manager()
+
+    class Meta:
+        indexes = (models.Index(fields=["enrollment", "exercise", "received_at"]),)
+        constraints = (
+            models.UniqueConstraint(
+                fields=["enrollment", "idempotency_key"],
+                condition=~models.Q(idempotency_key=""),
+                name="one_submission_per_key",
+            ),
+        )
+
+    def save(self, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise Immutable("A submission never changes. Add an evaluation instead.")
+        super().save(**kwargs)
+
+
+class Status(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    PASSED = "passed"
+    FAILED = "failed"
+    SYSTEM_ERROR = "system_error"
+
+
+PENDING = (Status.QUEUED, Status.RUNNING)
+
+
+class Job(models.Model):
+    """Work for the sandbox. The row is the truth, and a Celery message only a nudge."""
+
+    status = models.CharField(max_length=16, choices=Status, default=Status.QUEUED, db_index=True)
+    # Counts claims, and so also fences: only the holder of the latest claim may finish the job.
+    tries = models.PositiveSmallIntegerField(default=0)
+    # While running, the end of the lease. While queued, when to take the nudge for lost.
+    check_at = models.DateTimeField()
+    created_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+    report = models.JSONField(null=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def is_pending(self) -> bool:
+        return self.status in PENDING
+
+    @property
+    def work(self) -> Code:
+        raise NotImplementedError
+
+
+class Evaluation(Job):
+    """One grading of a submission. A regrade adds another."""
+
+    submission = models.ForeignKey(Submission, models.PROTECT, related_name="evaluations")
+    is_current = models.BooleanField(default=True)
+    # The score as an exact fraction. Null until there is a verdict: our fault is never a zero.
+    cases_passed = models.PositiveSmallIntegerField(null=True)
+    cases_total = models.PositiveSmallIntegerField(null=True)
+    grader_digest = models.CharField(max_length=64, blank=True)
+    versions = models.JSONField(default=dict)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=["submission"], condition=models.Q(is_current=True), name="one_current"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"evaluation {self.pk}"
+
+    @property
+    def work(self) -> Submission:
+        return self.submission
+
+
+class Run(Job, Code):
+    """A free try on the statement's examples. It counts for nothing, and is kept for a day."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+
+    @property
+    def work(self) -> "Run":
+        return self

@@ -1,0 +1,83 @@
+"""A job's verdict as the page shows it, and the pictures in it."""
+
+from collections.abc import Callable
+from typing import Any
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts.authentication import caller
+from accounts.models import User
+from grader.report import Json, is_drawable
+
+from . import selectors
+from .models import Job, Run, Status
+from .waiting import wait_for
+
+_WAIT_SECONDS = 20
+_PICTURE_HEADERS = {
+    "Cache-Control": "private, max-age=600",
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'",
+}
+
+Finder = Callable[[User, UUID], Job]
+
+
+def result_context(job: Job, reader: User) -> dict[str, Any]:
+    work, report = job.work, selectors.feedback(job)
+    problem, is_run = work.exercise.problem, isinstance(job, Run)
+    for case in report["shown"]:
+        case["has_picture"] = bool(problem and problem.caption) and is_drawable(case, "output")
+    lead = next((case for case in report["shown"] if case["outcome"] != "passed"), None)
+    is_mine = work.enrollment.user_id == reader.pk
+    unpassed = (p.problem for p in selectors.progress(work.enrollment).values() if not p.passed)
+    return {
+        "course": work.enrollment.course,
+        "problem": problem,
+        "work": work,
+        "is_run": is_run,
+        "is_mine": is_mine,
+        "report": report,
+        "cases_passed": sum(case["outcome"] == "passed" for case in report["cases"]),
+        "lead": lead,
+        "ending": _ending(report, lead),
+        "result_url": reverse("run-result" if is_run else "submission-result", args=[work.pk]),
+        "up_next": next(unpassed, None) if is_mine and job.status == Status.PASSED else None,
+    }
+
+
+def _ending(report: Json, lead: Json | None) -> Json | None:
+    """The error to lead with. A shown case's own has the traceback, so it is the better telling."""
+    overall: Json | None = report["error"]
+    own: Json | None = lead["error"] if lead else None
+    if own and (own["outcome"] == overall["outcome"] if overall else not report["feedback"]):
+        return own
+    return overall
+
+
+def render_result(request: HttpRequest, job: Job, wait: float) -> HttpResponse:
+    wait_for(job, wait)
+    return render(request, "exercises/result.html", result_context(job, caller(request)))
+
+
+@require_safe
+@never_cache
+def result(request: HttpRequest, find: Finder, id: UUID) -> HttpResponse:
+    return render_result(request, find(caller(request), id), _WAIT_SECONDS)
+
+
+@require_safe
+def picture(request: HttpRequest, find: Finder, id: UUID, case: str, side: str) -> HttpResponse:
+    from grader import drawing  # noqa: PLC0415 (matplotlib is large, and most requests need none)
+
+    job = find(caller(request), id)
+    problem = job.work.exercise.problem
+    shown = {entry["key"]: entry for entry in (job.report or {}).get("shown", [])}
+    if not problem or case not in shown:
+        raise Http404
+    svg = drawing.picture(problem.exercise, shown[case], side)
+    return HttpResponse(svg, "image/svg+xml", headers=_PICTURE_HEADERS)

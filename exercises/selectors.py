@@ -1,0 +1,107 @@
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import Count, F, FloatField, Max, Q, QuerySet
+from django.db.models.functions import Cast
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from accounts.language import reader_language
+from accounts.models import User
+from coursepack.chapter import Problem
+from coursepack.feedback import explain, no_verdict
+from courses.models import Enrollment
+from courses.selectors import enrollment_or_404, readable_by
+from grader.report import Json
+
+from .models import Evaluation, Exercise, Job, Run, Status, Submission
+
+
+@dataclass(frozen=True)
+class Desk:
+    """One student at one exercise."""
+
+    enrollment: Enrollment
+    exercise: Exercise
+    problem: Problem
+
+
+@dataclass(frozen=True)
+class Progress:
+    problem: Problem
+    attempts: int = 0
+    best_score: float | None = None
+    has_draft: bool = False
+
+    @property
+    def passed(self) -> bool:
+        return self.best_score == 1
+
+
+def desk_or_404(user: User, course: UUID, slug: str) -> Desk:
+    enrollment = enrollment_or_404(user, course)
+    chapter = enrollment.course.chapter_id
+    exercise = get_object_or_404(Exercise, chapter=chapter, key=slug, retired=False)
+    if not (problem := exercise.problem):
+        raise Http404
+    return Desk(enrollment, exercise, problem)
+
+
+def evaluation_or_404(user: User, submission: UUID) -> Evaluation:
+    """The current evaluation of a submission that this user may read."""
+    readable = Submission.objects.filter(readable_by(user), pk=submission)
+    current = Evaluation.objects.filter(is_current=True, submission__in=readable)
+    return get_object_or_404(current.select_related("submission__exercise"))
+
+
+def run_or_404(user: User, run: UUID) -> Run:
+    return get_object_or_404(Run.objects.select_related("exercise"), pk=run, enrollment__user=user)
+
+
+def history(desk: Desk) -> QuerySet[Evaluation]:
+    """Current evaluations, newest first."""
+    mine = Evaluation.objects.filter(
+        is_current=True, submission__enrollment=desk.enrollment, submission__exercise=desk.exercise
+    )
+    return mine.select_related("submission__exercise").order_by("-submission__received_at")
+
+
+def starting_code(desk: Desk) -> str:
+    if draft := desk.enrollment.drafts.filter(exercise=desk.exercise).first():
+        return draft.code
+    latest = history(desk).first()
+    return latest.submission.code if latest else desk.problem.starter
+
+
+def earlier_code(desk: Desk, submission: str) -> str | None:
+    """The code of one of this desk's own submissions, if the id names one."""
+    try:
+        return history(desk).get(submission=UUID(submission)).submission.code
+    except (Evaluation.DoesNotExist, ValueError):
+        return None
+
+
+def progress(enrollment: Enrollment) -> dict[str, Progress]:
+    """For every exercise of the course's chapter, in teaching order."""
+    tallies = (
+        Evaluation.objects.filter(is_current=True, submission__enrollment=enrollment)
+        .values_list("submission__exercise__key")
+        .annotate(
+            attempts=Count("pk", filter=~Q(status=Status.SYSTEM_ERROR)),
+            best=Max(Cast("cases_passed", FloatField()) / F("cases_total")),
+        )
+    )
+    tried = {key: (attempts, best) for key, attempts, best in tallies}
+    drafts = set(enrollment.drafts.values_list("exercise__key", flat=True))
+    chapter = enrollment.course.content
+    return {
+        key: Progress(problem, *tried.get(key, (0, None)), has_draft=key in drafts)
+        for key, problem in (chapter.problems.items() if chapter else ())
+    }
+
+
+def feedback(job: Job) -> Json:
+    """The job's report in the reader's language."""
+    if job.report is None:
+        return no_verdict(job.status)
+    return explain(job.report, job.work.exercise.problem, job.work.code, reader_language())

@@ -1,0 +1,138 @@
+from typing import Any
+
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers as s
+
+from accounts.language import reader_language
+from grader.intake import source_from_text
+from grader.messages import catalog
+
+from .models import Status
+from .selectors import Progress
+from .uploads import source_from_upload
+from .waiting import MAX_WAIT_SECONDS
+
+OUTCOMES = list(catalog()["outcomes"])
+
+
+class ExerciseSerializer(s.Serializer[Progress]):
+    slug = s.SlugField(source="problem.key")
+    title = s.SerializerMethodField()
+    function = s.CharField(source="problem.exercise.function")
+    attempts = s.IntegerField()
+    best_score = s.FloatField(allow_null=True)
+    passed = s.BooleanField()
+
+    def get_title(self, progress: Progress) -> str:
+        return progress.problem.title[reader_language()]
+
+
+class WaitSerializer(s.Serializer[Any]):
+    wait = s.FloatField(
+        default=0,
+        min_value=0,
+        help_text=f"Seconds to wait for the verdict. At most {MAX_WAIT_SECONDS} are waited.",
+    )
+
+
+@extend_schema_field(str)
+class SourceField(s.Field[str, str, str, Any]):
+    """Text, exactly as sent. `grader.intake` decides what is too long, empty or not text."""
+
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str):
+            raise s.ValidationError(_("This must be text."))
+        return data
+
+
+class HandInSerializer(s.Serializer[Any]):
+    code = SourceField(required=False, help_text="Python source.")
+    file = s.FileField(required=False, allow_empty_file=True, help_text="A .py or .ipynb file.")
+    assignment = s.UUIDField(
+        required=False, allow_null=True, help_text="What it counts for. Leave it out to practice."
+    )
+
+    def validate_assignment(self, assignment: object) -> None:
+        if assignment:
+            raise s.ValidationError(_("This course has no such assignment."))
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if ("code" in attrs) == ("file" in attrs):
+            raise s.ValidationError(_("Send either code or a file."))
+        if "file" in attrs:
+            return {"code": source_from_upload(attrs["file"])}
+        return {"code": source_from_text(attrs["code"])}
+
+
+class CaseSerializer(s.Serializer[Any]):
+    key = s.CharField()
+    title = s.CharField()
+    outcome = s.ChoiceField(OUTCOMES)
+
+
+class GradedCaseSerializer(CaseSerializer):
+    mistakes = s.ListField(child=s.SlugField())
+
+
+class MistakeSerializer(s.Serializer[Any]):
+    mistake = s.SlugField()
+    misconception = s.SlugField(allow_null=True)
+    title = s.CharField()
+    explanation = s.CharField(help_text="Markdown, with math between dollar signs.")
+    hint = s.CharField(help_text="Markdown, with math between dollar signs.")
+
+
+class FrameSerializer(s.Serializer[Any]):
+    line = s.IntegerField()
+    place = s.CharField()
+    code = s.CharField()
+
+
+class NoteSerializer(s.Serializer[Any]):
+    message = s.CharField()
+    exception = s.CharField()
+    advice = s.CharField()
+    traceback = FrameSerializer(many=True)
+
+
+class EndingSerializer(NoteSerializer):
+    outcome = s.ChoiceField(OUTCOMES)
+    title = s.CharField()
+
+
+class ValueSerializer(s.Serializer[Any]):
+    name = s.CharField()
+    type = s.CharField()
+    shape = s.ListField(child=s.IntegerField(), required=False)
+    value = s.JSONField(required=False, help_text='NaN is "nan". Absent if too large to show.')
+
+
+class FlawSerializer(s.Serializer[Any]):
+    part = s.CharField()
+    message = s.CharField()
+
+
+class ShownCaseSerializer(CaseSerializer):
+    inputs = ValueSerializer(many=True)
+    output = ValueSerializer(many=True)
+    valid = ValueSerializer(many=True)
+    flaws = FlawSerializer(many=True)
+    error = EndingSerializer(allow_null=True)
+    printed = s.CharField()
+
+
+class SubmissionSerializer(s.Serializer[Any]):
+    id = s.UUIDField()
+    exercise = s.SlugField()
+    received_at = s.DateTimeField()
+    code = s.CharField()
+    status = s.ChoiceField(Status.values)
+    score = s.FloatField(allow_null=True, help_text="From 0 to 1. Null without a verdict.")
+    mistakes = s.ListField(child=s.SlugField())
+    cases = GradedCaseSerializer(many=True)
+    feedback = MistakeSerializer(many=True)
+    error = EndingSerializer(allow_null=True, help_text="What kept cases from being run.")
+    notes = NoteSerializer(many=True)
+    printed = s.CharField(help_text="By the top level, in the twin's run.")
+    shown = ShownCaseSerializer(many=True, help_text="The twin of a failed case.")

@@ -1,0 +1,28 @@
+// Puts the server's rendering of a verdict in the page, and follows it until it has ended.
+
+export function fill(box, html) {
+  box.innerHTML = html;
+  box.dispatchEvent(new Event("filled", { bubbles: true }));
+}
+
+export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+
+export async function follow(box) {
+  for (let shown; (shown = box.firstElementChild)?.dataset.pending; ) {
+    const response = await fetch(shown.dataset.pending).catch(() => null);
+    if (response?.redirected || response?.status === 404) return;
+    const html = response?.ok ? await response.text().catch(() => null) : null;
+    if (shown !== box.firstElementChild) return; // A newer result has taken its place.
+    if (html) fill(box, html);
+    if (box.firstElementChild.dataset.pending) await pause(html ? 500 : 2000);
+  }
+}
+
+export function onLineClick(box, goTo) {
+  box.addEventListener("click", (event) => {
+    const link = event.target.closest("[data-line]");
+    if (!link) return;
+    event.preventDefault();
+    goTo(Number(link.dataset.line));
+  });
+}

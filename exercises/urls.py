@@ -1,0 +1,38 @@
+from django.urls import URLPattern, include, path
+
+from . import actions, api, results, selectors, views
+
+
+def _verdict_of(kind: str, find: results.Finder) -> list[URLPattern]:
+    base = f"{kind}s/<uuid:id>/result/"
+    return [
+        path(base, results.result, {"find": find}, name=f"{kind}-result"),
+        *(
+            path(f"{base}<str:case>/{side}.svg", results.picture, {"find": find, "side": side})
+            for side in ("output", "valid")
+        ),
+    ]
+
+
+_workbench = [
+    path("", views.workbench, name="workbench"),
+    path("history/", views.history, name="history"),
+    path("draft/", actions.save_draft, name="draft"),
+    path("upload/", actions.upload, name="upload"),
+    path("run/", actions.run, name="run"),
+    path("submit/", actions.submit, name="submit"),
+]
+
+pages = [
+    path("courses/<uuid:course>/exercises/", views.chapter, name="exercises"),
+    path("courses/<uuid:course>/exercises/<slug:slug>/", include(_workbench)),
+    path("submissions/<uuid:id>/", views.submission, name="submission"),
+    *_verdict_of("submission", selectors.evaluation_or_404),
+    *_verdict_of("run", selectors.run_or_404),
+]
+
+routes = [
+    path("courses/<uuid:course>/exercises/", api.Exercises.as_view()),
+    path("courses/<uuid:course>/exercises/<slug:slug>/submissions/", api.Submissions.as_view()),
+    path("submissions/<uuid:id>/", api.Submission.as_view()),
+]
