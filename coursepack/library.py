@@ -34,6 +34,7 @@ def chapters() -> dict[str, Chapter]:
     return found
 
 
+@cache
 def problems() -> dict[str, Problem]:
     """Every exercise, as `chapter/slug`."""
     return {

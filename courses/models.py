@@ -1,6 +1,7 @@
 import hashlib
 import secrets
 import uuid
+from typing import Self
 
 from django.db import models
 
@@ -23,16 +24,21 @@ class Chapter(models.Model):
 class ContentRow(models.Model):
     """Something in a chapter that students' work points at. It is retired, and never deleted."""
 
+    id = models.CharField(primary_key=True, max_length=129)  # chapter/key
     chapter = models.ForeignKey(Chapter, models.PROTECT, related_name="+")
     key = models.SlugField(max_length=64)
     retired = models.BooleanField(default=False)
 
     class Meta:
         abstract = True
-        constraints = (models.UniqueConstraint(fields=["chapter", "key"], name="%(class)s_key"),)
 
     def __str__(self) -> str:
-        return f"{self.chapter_id}/{self.key}"
+        return self.id
+
+    @classmethod
+    def named(cls, chapter: str, key: str) -> Self:
+        """The row for published content, with no query."""
+        return cls(id=f"{chapter}/{key}", chapter_id=chapter, key=key)
 
 
 class Misconception(ContentRow):
@@ -89,7 +95,7 @@ class Finding(models.Model):
     """One piece of work showed a misconception, or got that same point right.
 
     A misconception is open while the latest finding about it is `shown`. Nothing is closed in
-    place, so verdicts may arrive in any order and a regrade only replaces its own rows.
+    place, so verdicts may arrive in any order, and each source's rows stand on their own.
     """
 
     enrollment = models.ForeignKey(Enrollment, models.PROTECT, related_name="findings")

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from coursepack import chapter as content
 
-from .models import Chapter, ContentRow, Enrollment, Finding, Misconception
+from .models import Chapter, ContentRow, Finding, Misconception
 
 
 def publish_chapters(chapters: Collection[content.Chapter]) -> None:
@@ -17,29 +17,24 @@ def publish_rows(model: type[ContentRow], keys: dict[str, Collection[str]]) -> N
     rows = model._default_manager
     rows.update(retired=True)
     for chapter, present in keys.items():
-        rows.bulk_create((model(chapter_id=chapter, key=k) for k in present), ignore_conflicts=True)
+        rows.bulk_create((model.named(chapter, key) for key in present), ignore_conflicts=True)
         rows.filter(chapter=chapter, key__in=list(present)).update(retired=False)
 
 
 def record_findings(
-    enrollment: Enrollment,
-    item: tuple[str, str],
-    source: UUID,
-    handed_in_at: datetime,
-    shown: dict[str, bool],
+    enrollment_id: int, kind: str, item_id: str, source: UUID, at: datetime, shown: dict[str, bool]
 ) -> None:
-    """Say, by misconception, what one piece of work showed, in place of anything said before."""
-    Finding.objects.filter(source=source).delete()
-    about = Misconception.objects.filter(chapter=enrollment.course.chapter_id, key__in=shown)
+    """Say, by misconception, whether one piece of work showed it or got that point right."""
+    chapter, _, item_key = item_id.partition("/")
     Finding.objects.bulk_create(
         Finding(
-            enrollment=enrollment,
-            misconception=misconception,
-            shown=shown[misconception.key],
-            item_kind=item[0],
-            item_key=item[1],
+            enrollment_id=enrollment_id,
+            misconception_id=f"{chapter}/{key}",
+            shown=was_shown,
+            item_kind=kind,
+            item_key=item_key,
             source=source,
-            handed_in_at=handed_in_at,
+            handed_in_at=at,
         )
-        for misconception in about
+        for key, was_shown in shown.items()
     )

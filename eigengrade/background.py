@@ -1,5 +1,6 @@
 """The Celery worker and the sweep, as threads of the web server's process."""
 
+import gc
 import logging
 import threading
 
@@ -32,8 +33,9 @@ class Background:
         for profile, limits in {
             (p.exercise.profile, p.exercise.limits) for p in problems().values()
         }:
-            sandbox.open(profile, limits).close()  # Starts the zygote, and leaves spares waiting.
+            sandbox.warm(profile, limits)
         self._sweep(everything=not settings.REDIS_URL)
+        gc.freeze()  # All that is loaded now stays, so collections need not walk it again.
         threading.Thread(target=self._worker.start, name="celery", daemon=True).start()
         threading.Thread(target=self._keep_sweeping, name="sweep", daemon=True).start()
 

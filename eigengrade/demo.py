@@ -39,7 +39,7 @@ def logins(course: Course) -> list[str]:
     lines = []
     for role in Role:
         if names := [user.username for user in members(course, role)]:
-            others = f"  (also {names[1]} to {names[-1]})" if len(names) > 2 else ""
+            others = f"  (the same up to {names[-1]})" if len(names) > 1 else ""
             lines.append(f"  {role:<11} {names[0]:<20} password {password(course, role)}{others}")
     return lines
 

@@ -35,12 +35,14 @@ if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = env.str("REDIS_URL", "")
-CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
-CELERY_BROKER_TRANSPORT_OPTIONS = (
-    {"socket_connect_timeout": 1, "max_retries": 0} if REDIS_URL else {"polling_interval": 0.002}
-)
-# The in-memory broker stalls for seconds whenever a prefetch limit is reached.
-CELERY_WORKER_PREFETCH_MULTIPLIER = 1 if REDIS_URL else 0
+if REDIS_URL:
+    CELERY_BROKER_URL = REDIS_URL
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "max_retries": 0}
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+else:
+    CELERY_BROKER_URL = "memory://localhost/"
+    CELERY_BROKER_TRANSPORT = "eigengrade.broker:Transport"
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # At a prefetch limit, this broker stalls for seconds.
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_PUBLISH_RETRY = False  # The sweep retries. A student should not wait for that.
 CELERY_TASK_IGNORE_RESULT = True

@@ -18,6 +18,9 @@ from .serializers import ExerciseSerializer, HandInSerializer, SubmissionSeriali
 from .waiting import wait_for
 
 _MAX_KEY_LENGTH = 255
+_DESCRIBER = (
+    SubmissionSerializer()
+)  # Shared: building its nested fields costs more than using them.
 _IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key",
     location=OpenApiParameter.HEADER,
@@ -98,8 +101,8 @@ def _described(evaluation: Evaluation) -> Json:
     submission = evaluation.submission
     facts = {
         "id": submission.id,
-        "exercise": submission.exercise.key,
+        "exercise": submission.slug,
         "received_at": submission.received_at,
         "code": submission.code,
     }
-    return SubmissionSerializer(facts | selectors.feedback(evaluation)).data
+    return _DESCRIBER.to_representation(facts | selectors.feedback(evaluation))

@@ -5,16 +5,12 @@ from django.db import models
 from django.utils import timezone
 
 from coursepack.chapter import Problem
-from coursepack.library import chapters
+from coursepack.library import problems
 from courses.models import ContentRow, Enrollment
 
 
 class Exercise(ContentRow):
-    @property
-    def problem(self) -> Problem | None:
-        """None once its folder is gone."""
-        chapter = chapters().get(self.chapter_id)
-        return chapter.problems.get(self.key) if chapter else None
+    pass
 
 
 class Code(models.Model):
@@ -29,6 +25,15 @@ class Code(models.Model):
 
     def __str__(self) -> str:
         return f"{self._meta.verbose_name} {self.pk}"
+
+    @property
+    def problem(self) -> Problem | None:
+        """None once the exercise is retired."""
+        return problems().get(self.exercise_id)
+
+    @property
+    def slug(self) -> str:
+        return self.exercise_id.partition("/")[2]
 
 
 class Draft(Code):

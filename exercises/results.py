@@ -29,7 +29,7 @@ Finder = Callable[[User, UUID], Job]
 
 def result_context(job: Job, reader: User) -> dict[str, Any]:
     work, report = job.work, selectors.feedback(job)
-    problem, is_run = work.exercise.problem, isinstance(job, Run)
+    problem, is_run = work.problem, isinstance(job, Run)
     for case in report["shown"]:
         case["has_picture"] = bool(problem and problem.caption) and is_drawable(case, "output")
     lead = next((case for case in report["shown"] if case["outcome"] != "passed"), None)
@@ -75,7 +75,7 @@ def picture(request: HttpRequest, find: Finder, id: UUID, case: str, side: str) 
     from grader import drawing  # noqa: PLC0415 (matplotlib is large, and most requests need none)
 
     job = find(caller(request), id)
-    problem = job.work.exercise.problem
+    problem = job.work.problem
     shown = {entry["key"]: entry for entry in (job.report or {}).get("shown", [])}
     if not problem or case not in shown:
         raise Http404

@@ -10,6 +10,7 @@ from accounts.language import reader_language
 from accounts.models import User
 from coursepack.chapter import Problem
 from coursepack.feedback import explain, no_verdict
+from coursepack.library import problems
 from courses.models import Enrollment
 from courses.selectors import enrollment_or_404, readable_by
 from grader.report import Json
@@ -40,9 +41,8 @@ class Progress:
 
 def desk_or_404(user: User, course: UUID, slug: str) -> Desk:
     enrollment = enrollment_or_404(user, course)
-    chapter = enrollment.course.chapter_id
-    exercise = get_object_or_404(Exercise, chapter=chapter, key=slug, retired=False)
-    if not (problem := exercise.problem):
+    exercise = Exercise.named(enrollment.course.chapter_id, slug)
+    if not (problem := problems().get(exercise.id)):
         raise Http404
     return Desk(enrollment, exercise, problem)
 
@@ -51,11 +51,11 @@ def evaluation_or_404(user: User, submission: UUID) -> Evaluation:
     """The current evaluation of a submission that this user may read."""
     readable = Submission.objects.filter(readable_by(user), pk=submission)
     current = Evaluation.objects.filter(is_current=True, submission__in=readable)
-    return get_object_or_404(current.select_related("submission__exercise"))
+    return get_object_or_404(current.select_related("submission"))
 
 
 def run_or_404(user: User, run: UUID) -> Run:
-    return get_object_or_404(Run.objects.select_related("exercise"), pk=run, enrollment__user=user)
+    return get_object_or_404(Run, pk=run, enrollment__user=user)
 
 
 def history(desk: Desk) -> QuerySet[Evaluation]:
@@ -63,7 +63,7 @@ def history(desk: Desk) -> QuerySet[Evaluation]:
     mine = Evaluation.objects.filter(
         is_current=True, submission__enrollment=desk.enrollment, submission__exercise=desk.exercise
     )
-    return mine.select_related("submission__exercise").order_by("-submission__received_at")
+    return mine.select_related("submission").order_by("-submission__received_at")
 
 
 def starting_code(desk: Desk) -> str:
@@ -104,4 +104,4 @@ def feedback(job: Job) -> Json:
     """The job's report in the reader's language."""
     if job.report is None:
         return no_verdict(job.status)
-    return explain(job.report, job.work.exercise.problem, job.work.code, reader_language())
+    return explain(job.report, job.work.problem, job.work.code, reader_language())

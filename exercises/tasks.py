@@ -21,13 +21,12 @@ _RUNS_KEPT = timedelta(days=1)
 
 @shared_task
 def evaluate(evaluation_id: int) -> None:
-    related = ("submission__exercise", "submission__enrollment__course")
-    _attempt(Evaluation.objects.select_related(*related).get(pk=evaluation_id))
+    _attempt(Evaluation.objects.select_related("submission").get(pk=evaluation_id))
 
 
 @shared_task
 def run(run_id: str) -> None:
-    _attempt(Run.objects.select_related("exercise").get(pk=run_id))
+    _attempt(Run.objects.get(pk=run_id))
 
 
 @shared_task
@@ -80,7 +79,8 @@ def _attempt(job: Job) -> None:
         job.status = Status.RUNNING
         _put_back(job, timezone.now())
     else:
-        waiting.ring(job)
+        if not job.is_pending:  # Else the lease was lost, and its new holder will ring.
+            waiting.ring(job)
 
 
 def _put_back(job: Job, now: datetime) -> None:

@@ -1,4 +1,4 @@
-"""Lets a request wait for a verdict: woken at once by a worker in this process, else by polling."""
+"""Lets a request wait for a verdict: told at once by a worker in this process, else by polling."""
 
 import threading
 import time
@@ -11,21 +11,29 @@ from .models import Job
 MAX_WAIT_SECONDS = 60
 _FIRST_POLL, _LAST_POLL = 0.05, 0.5
 
-_bells: WeakValueDictionary[str, threading.Event] = WeakValueDictionary()
+
+class _Bell(threading.Event):
+    ended: Job
+
+
+_bells: WeakValueDictionary[str, _Bell] = WeakValueDictionary()
 _bells_lock = threading.Lock()
 # Some of the web server's threads are always left for requests that do not wait.
 _seats = threading.BoundedSemaphore(settings.WEB_THREADS * 3 // 4)
 
 
 def wait_for(job: Job, seconds: float) -> None:
-    """Bring `job` up to date, once it has ended or the time is up. Does not wait if too many do."""
+    """Update the job's status and report once it ends. Does not wait if too many already do."""
     if not job.is_pending or not _seats.acquire(blocking=False):
         return
     try:
-        bell = _bell(job)  # Held before the first look, so that no ring is missed.
-        deadline, pause = time.monotonic() + min(seconds, MAX_WAIT_SECONDS), _FIRST_POLL
-        while _is_pending(job) and (left := deadline - time.monotonic()) > 0:
-            bell.wait(min(pause, left))
+        bell, pause = _bell(job), _FIRST_POLL
+        deadline = time.monotonic() + min(seconds, MAX_WAIT_SECONDS)
+        while job.is_pending and (left := deadline - time.monotonic()) > 0:
+            if bell.wait(min(pause, left)):
+                job.status, job.report = bell.ended.status, bell.ended.report
+            else:
+                job.refresh_from_db(fields=["status", "report"])
             pause = min(1.5 * pause, _LAST_POLL)
     finally:
         _seats.release()
@@ -33,14 +41,11 @@ def wait_for(job: Job, seconds: float) -> None:
 
 def ring(job: Job) -> None:
     """Call once the job's end is committed."""
-    _bell(job).set()
+    bell = _bell(job)
+    bell.ended = job
+    bell.set()
 
 
-def _is_pending(job: Job) -> bool:
-    job.refresh_from_db(fields=["status", "report"])
-    return job.is_pending
-
-
-def _bell(job: Job) -> threading.Event:
+def _bell(job: Job) -> _Bell:
     with _bells_lock:
-        return _bells.setdefault(str(job), threading.Event())
+        return _bells.setdefault(str(job), _Bell())

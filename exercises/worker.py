@@ -24,14 +24,14 @@ atexit.register(sandbox.close)
 
 def lease_for(job: Job) -> timedelta:
     """Long enough for the graded child and the twin's to both run out of time."""
-    problem = job.work.exercise.problem
+    problem = job.work.problem
     limits = problem.exercise.limits if problem else Limits()
     return timedelta(seconds=2 * limits.wall_seconds + _LEASE_MARGIN_SECONDS)
 
 
 def perform(job: Job) -> None:
-    if not (problem := job.work.exercise.problem):
-        raise LookupError(f"This worker's content has no exercise {job.work.exercise}.")
+    if not (problem := job.work.problem):
+        raise LookupError(f"This worker's content has no exercise {job.work.exercise_id}.")
     if isinstance(job, Evaluation):
         _evaluate(job, problem)
     else:
@@ -61,5 +61,11 @@ def _record_findings(submission: Submission, problem: Problem, report: Report) -
     else:
         links = (problem.mistakes[mistake].misconception for mistake in report["mistakes"])
         shown = dict.fromkeys(filter(None, links), True)
-    item = ("exercise", problem.key)
-    record_findings(submission.enrollment, item, submission.id, submission.received_at, shown)
+    record_findings(
+        submission.enrollment_id,
+        "exercise",
+        submission.exercise_id,
+        submission.id,
+        submission.received_at,
+        shown,
+    )

@@ -18,12 +18,12 @@ def grade(sandbox: Sandbox, exercise: Exercise, source: str, seed: int) -> Repor
     """Grade on the hidden cases of a seed. A failure comes with a twin, shown in full."""
     cases = graded_cases(exercise, seed)
     with _child(sandbox, exercise, source, seed, printing=False) as (session, loaded):
-        verdicts = list(_try(session, loaded, cases))
+        verdicts = _try(session, loaded, cases)
     named = diagnose(verdicts)
     report = make_report(list(exercise.cases), loaded, verdicts, named)
     if failed := _worth_a_twin(verdicts, named):
         with _child(sandbox, exercise, source, seed, printing=True) as (session, loaded):
-            twin = _first_failure(_try(session, loaded, _twins(exercise, failed, seed)))
+            twin = _first_failure(session, loaded, _twins(exercise, failed, seed))
         report["printed"] = loaded.printed
         report["shown"] = [in_full(twin)] if twin else []
     return report
@@ -33,7 +33,7 @@ def run_examples(sandbox: Sandbox, exercise: Exercise, source: str) -> Report:
     """Try the statement's examples, and show them all."""
     cases = examples(exercise)
     with _child(sandbox, exercise, source, 0, printing=True) as (session, loaded):
-        verdicts = list(_try(session, loaded, cases))
+        verdicts = _try(session, loaded, cases)
     named = diagnose(verdicts, few_cases=True)
     report = make_report([case.key for case in cases], loaded, verdicts, named)
     report["shown"] = [in_full(verdict) for verdict in verdicts]
@@ -55,14 +55,10 @@ def _child(
         yield session, loaded
 
 
-def _try(session: Session, loaded: Loaded, cases: Iterable[Instance]) -> Iterator[Verdict]:
+def _try(session: Session, loaded: Loaded, cases: Sequence[Instance]) -> list[Verdict]:
     if loaded.outcome != "ready":
-        return
-    for case in cases:
-        reply = session.call(case.args)
-        yield judge(case, reply)
-        if reply.is_final:
-            return
+        return []
+    return list(map(judge, cases, session.calls([case.args for case in cases])))
 
 
 def _worth_a_twin(verdicts: Sequence[Verdict], named: Sequence[Diagnosis]) -> list[str]:
@@ -77,9 +73,9 @@ def _twins(exercise: Exercise, keys: list[str], seed: int) -> Iterator[Instance]
     return islice(rounds, _MAX_TWINS)
 
 
-def _first_failure(verdicts: Iterable[Verdict]) -> Verdict | None:
+def _first_failure(session: Session, loaded: Loaded, twins: Iterable[Instance]) -> Verdict | None:
     first = None
-    for verdict in verdicts:
+    for verdict in (verdict for twin in twins for verdict in _try(session, loaded, [twin])):
         if verdict.outcome != "passed":
             return verdict
         first = first or verdict

@@ -70,7 +70,10 @@ def _read(value: Value, shape: tuple[int, ...]) -> np.ndarray | Flaw:
     if array.shape != shape:
         key = "transposed" if array.shape == shape[::-1] else "shape"
         return Flaw(key, {"got": str(array.shape), "expected": str(shape)})
-    if np.abs(array.imag).max(initial=0) > _ROUNDING * np.abs(array.real).max(initial=0):
-        return Flaw("complex")
-    real = np.where(np.isfinite(array.imag), array.real, np.nan)
-    return np.where(np.abs(real) > _OVERFLOW, real * np.inf, real)
+    if array.dtype.kind == "c":
+        if np.abs(array.imag).max() > _ROUNDING * np.abs(array.real).max():
+            return Flaw("complex")
+        array = np.where(np.isfinite(array.imag), array.real, np.nan)
+    real = array.astype(float)
+    real[np.abs(real) > _OVERFLOW] *= np.inf
+    return real

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .reference.distances import spread
 from .reference.hierarchy import leaves
 
 if TYPE_CHECKING:  # matplotlib is loaded when a page asks for a picture, and never while grading.
@@ -28,7 +29,9 @@ def axes(
     mean, rebuilt = _plane(X.mean(axis=0)[None])[0], _plane(X.mean(axis=0) + scores @ components)
     _dots(ax, _plane(X), s=14, color=INK)
     _dots(ax, rebuilt, s=55, facecolors="none", edgecolors=INK, linewidths=0.7)
-    reaches = 2 * np.sqrt(np.abs(variances))[:, None] * _plane(components)
+    # Capped, because a wild variance would shrink the data to a speck.
+    lengths = np.minimum(2 * np.sqrt(np.abs(variances)), 2.5 * spread(X))
+    reaches = lengths[:, None] * _plane(components)
     for number, (reach, color) in enumerate(zip(reaches[:3], _COLORS, strict=False), 1):
         ends = np.array([mean - reach, mean + reach])
         ax.plot(*ends.T, color=color, linewidth=2.2, solid_capstyle="round")
@@ -50,7 +53,9 @@ def clusters(
         _dots(ax, points[labels == name], s=26, color=color, marker=marker, linewidths=0)
     _dots(ax, points[labels == noise], s=20, color=INK, marker="x", linewidths=1)
     if centers is not None:
-        _dots(ax, _plane(centers), s=170, color=INK, marker="+", linewidths=2)
+        _dots(ax, _plane(centers), s=170, color=INK, marker="+", linewidths=1.5, zorder=0)
+    if np.ptp(points[:, 0]) < 5 * np.ptp(points[:, 1]):  # A thin strip would be only a line.
+        ax.set_aspect("equal")
 
 
 def dendrogram(ax: "Axes", Z: np.ndarray, labels: np.ndarray | None = None) -> None:

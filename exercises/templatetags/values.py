@@ -25,7 +25,9 @@ def show_value(recorded: Json) -> dict[str, Any]:
     # Beside the largest entry, 1e-17 is a zero that would only get in the way.
     floor = 1e-12 * max((abs(x) for row in rows for x in row if not isinstance(x, str)), default=0)
     cells = [[_number(cell, floor) for cell in row] for row in rows]
-    return context | ({"rows": cells} if len(shape) == 2 else {"items": cells[0]})
+    if len(shape) == 2:
+        return context | {"rows": cells}
+    return context | {"items": cells[0], "is_long": max(map(len, cells[0])) > 3}
 
 
 @register.filter

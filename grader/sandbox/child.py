@@ -1,5 +1,6 @@
 """The confined child: load the source, then answer one call at a time."""
 
+import io
 import os
 import random
 import signal
@@ -19,6 +20,28 @@ _OUT_OF_MEMORY = wire.pack({"kind": "memory"})  # Made now, while there is memor
 _ANY_SIZE = 2**32
 
 
+_REHEARSAL = """
+import numpy as np
+
+def rehearse(X):
+    for j in range(2):
+        A = X[X[:, 0] > j] - X.mean(axis=0)
+        gaps = np.sqrt(((A[:, None] - X) ** 2).sum(axis=2))
+    return np.linalg.eigh(A.T @ A)[1], np.linalg.svd(A)[1], [gaps.argmin(axis=1)]
+"""
+
+
+def rehearse() -> None:
+    """Go through a typical job. A fork copies each page on its first write, and this has a
+    waiting child pay for that before a student does."""
+    function = Program(_REHEARSAL).run("rehearse")
+    assert function
+    message = io.BytesIO(wire.pack({}, [np.arange(12.0).reshape(4, 3)]))
+    pack_result(function(*wire.unpack(message.read, _ANY_SIZE, _ANY_SIZE)[1]), 3)
+    random.seed(0)
+    np.random.seed(0)
+
+
 class Child:
     def __init__(self, jobs: int, results: int) -> None:
         self._jobs = os.fdopen(jobs, "rb")
@@ -27,6 +50,7 @@ class Child:
     def serve(self) -> None:
         signal.signal(signal.SIGXCPU, self._out_of_time)
         self._write(wire.READY)
+        rehearse()
         job, _ = self._receive()
         random.seed(job["seed"])
         np.random.seed(job["seed"])

@@ -7,6 +7,8 @@ import subprocess
 import sys
 import threading
 from collections import defaultdict, deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Self
@@ -55,20 +57,34 @@ class Sandbox:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def open(self, profile: str, limits: Limits) -> Session:
+    @contextmanager
+    def open(self, profile: str, limits: Limits) -> Iterator[Session]:
         """A confined child that waits for its source. Raises SandboxError if there can be none."""
-        for _ in range(_SPARES):  # A spare can die while it waits, with or without its zygote.
-            try:
-                return self._take(profile, limits)
-            except _DeadSpare:
-                continue
-        return self._take(profile, limits)
+        try:
+            with self._live_child(profile, limits) as session:
+                yield session
+        finally:
+            # Afterwards, so that forking does not compete with the student's code for a core.
+            with self._locks[profile], suppress(_DeadSpare):
+                if zygote := self._zygotes.get(profile):
+                    zygote.fork_ahead(limits)
+
+    def warm(self, profile: str, limits: Limits) -> None:
+        """Start and prove the profile's zygote now, and leave children waiting."""
+        with self.open(profile, limits):
+            pass
 
     def close(self) -> None:
         for profile, lock in self._locks.items():
             with lock:
                 if zygote := self._zygotes.pop(profile, None):
                     zygote.close()
+
+    def _live_child(self, profile: str, limits: Limits) -> Session:
+        for _ in range(_SPARES):  # A spare can die while it waits, with or without its zygote.
+            with suppress(_DeadSpare):
+                return self._take(profile, limits)
+        return self._take(profile, limits)
 
     def _take(self, profile: str, limits: Limits) -> Session:
         with self._locks[profile]:
@@ -109,9 +125,11 @@ class _Zygote:
 
     def take(self, limits: Limits) -> Session:
         spares = self._spares[limits]
-        while len(spares) <= _SPARES:
-            spares.append(self._fork(limits))
-        return spares.popleft()
+        return spares.popleft() if spares else self._fork(limits)
+
+    def fork_ahead(self, limits: Limits) -> None:
+        while len(self._spares[limits]) < _SPARES:
+            self._spares[limits].append(self._fork(limits))
 
     def close(self) -> None:
         for spares in self._spares.values():

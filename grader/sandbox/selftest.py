@@ -34,7 +34,7 @@ def prove_confinement(session: Session) -> None:
     with session, tempfile.NamedTemporaryFile(prefix="eigengrade-canary-") as canary:
         session.await_confinement()
         session.load(_PROBE, "probe", parts=1, seed=0, printing=False)
-        reply = session.call([canary.name, __file__, np.__file__])
+        [reply] = session.calls([(canary.name, __file__, np.__file__)])
     if reply.outcome != "returned" or not isinstance(seen := reply.parts[0], np.ndarray):
         raise SandboxError(
             f"The sandbox's self-test did not finish: {reply.error or reply.outcome}"

@@ -6,7 +6,7 @@ import select
 import signal
 import socket
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -21,12 +21,12 @@ _PATIENCE_SECONDS = 30  # For our own code to answer, on a host under any load.
 
 
 class Session:
-    """One child, used once: `load` the source, then `call` its function for each input."""
+    """One child, used once: `load` the source, then make `calls` to its function."""
 
     def __init__(self, limits: Limits, jobs: int, results: int, leash: socket.socket) -> None:
         self._limits = limits
         self._jobs, self._results, self._leash = jobs, results, leash
-        self._unread = bytearray()
+        self._unread, self._unsent = bytearray(), bytearray()
         self._printed: list[str] = []
         self._output_left = 0
         self._deadline = 0.0
@@ -45,42 +45,42 @@ class Session:
 
     def await_confinement(self) -> None:
         """Return once the child is confined and alive. Without that word it gets no job."""
-        if not _is_ready(self._results, select.POLLIN, _PATIENCE_SECONDS):
+        if not _is_readable(self._results, _PATIENCE_SECONDS):
             raise SandboxError("The sandbox did not start in time.")
         word = os.read(self._results, 4096)
         if word != wire.READY:
             reason = word[1:].decode(errors="replace") or "The child ended at once."
             raise SandboxError(f"The sandbox could not confine its child. {reason}")
-        if _is_ready(self._leash.fileno(), select.POLLIN, 0):
+        if _is_readable(self._leash.fileno(), 0):
             raise SandboxError("The child ended before it had a job.")
 
     def load(self, source: str, function: str, *, parts: int, seed: int, printing: bool) -> Loaded:
+        """Run the source's top level. The child's wall clock starts here."""
         self._deadline = time.monotonic() + self._limits.wall_seconds
         self._output_left = self._limits.output_kb * 1024 if printing else 0
         job = {"source": source, "function": function, "parts": parts, "seed": seed}
+        self._unsent += wire.pack({**job, "output_bytes": self._output_left})
         try:
-            header, _ = self._exchange(wire.pack({**job, "output_bytes": self._output_left}))
-            return read_loaded(header, self._take_printed())
-        except (Garbled, TimeoutError, EOFError, BrokenPipeError) as error:
+            return read_loaded(self._receive()[0], self._take_printed())
+        except (Garbled, TimeoutError, EOFError) as error:
             return Loaded(self._ending(error), printed=self._take_printed())
 
-    def call(self, args: Sequence[Any]) -> Reply:
-        """Call the function with its own copies of these arrays and JSON values."""
-        plain = [arg.item() if isinstance(arg, np.generic) else arg for arg in args]
-        message = wire.pack(
-            {"args": [{} if isinstance(arg, np.ndarray) else {"value": arg} for arg in plain]},
-            [arg for arg in plain if isinstance(arg, np.ndarray)],
-        )
-        try:
-            header, arrays = self._exchange(message)
-            return read_reply(header, arrays, self._take_printed())
-        except (Garbled, TimeoutError, EOFError, BrokenPipeError) as error:
-            return Reply(self._ending(error), printed=self._take_printed())
+    def calls(self, inputs: Sequence[Sequence[Any]]) -> Iterator[Reply]:
+        """Call the function with each list of arrays and JSON values, until the child is gone.
 
-    def _exchange(self, message: bytes) -> tuple[wire.Header, list[np.ndarray]]:
-        while message:
-            self._wait(self._jobs, select.POLLOUT)
-            message = message[os.write(self._jobs, message) :]
+        The child gets copies, and works ahead while the caller looks at a reply.
+        """
+        self._unsent += b"".join(map(_call_message, inputs))
+        for _ in inputs:
+            try:
+                reply = read_reply(*self._receive(), self._take_printed())
+            except (Garbled, TimeoutError, EOFError) as error:
+                reply = Reply(self._ending(error), printed=self._take_printed())
+            yield reply
+            if reply.is_final:
+                return
+
+    def _receive(self) -> tuple[wire.Header, list[np.ndarray]]:
         while True:
             header, arrays = wire.unpack(self._read, _MAX_HEADER, wire.MAX_PAYLOAD)
             if header.get("kind") != "print":
@@ -93,18 +93,29 @@ class Session:
 
     def _read(self, size: int) -> bytes:
         while len(self._unread) < size:
-            self._wait(self._results, select.POLLIN)
-            if not (chunk := os.read(self._results, 2**16)):
-                raise EOFError
-            self._unread += chunk
+            self._pump()
         data = bytes(self._unread[:size])
         del self._unread[:size]
         return data
 
-    def _wait(self, descriptor: int, event: int) -> None:
+    def _pump(self) -> None:
+        """Move bytes whichever way they can go, so that two full pipes cannot deadlock."""
+        poller = select.poll()
+        poller.register(self._results, select.POLLIN)
+        if self._unsent:
+            poller.register(self._jobs, select.POLLOUT)
         left = self._deadline - time.monotonic()
-        if left <= 0 or not _is_ready(descriptor, event, left):
+        if left <= 0 or not (ready := dict(poller.poll(left * 1000))):
             raise TimeoutError
+        if self._jobs in ready:
+            try:
+                del self._unsent[: os.write(self._jobs, self._unsent)]
+            except BrokenPipeError:  # The child has ended. What it sent before still counts.
+                self._unsent.clear()
+        if self._results in ready:
+            if not (chunk := os.read(self._results, 2**16)):
+                raise EOFError
+            self._unread += chunk
 
     def _take_printed(self) -> str:
         printed, self._printed = "".join(self._printed), []
@@ -114,9 +125,7 @@ class Session:
         if isinstance(error, Garbled):
             return "garbled"
         left = max(self._deadline - time.monotonic(), 1)
-        if isinstance(error, TimeoutError) or not _is_ready(
-            self._leash.fileno(), select.POLLIN, left
-        ):
+        if isinstance(error, TimeoutError) or not _is_readable(self._leash.fileno(), left):
             return "timeout"
         if not (word := self._leash.recv(1024)):
             raise SandboxError("The zygote ended during a run.")
@@ -130,7 +139,15 @@ class Session:
         return "memory" if ending["grown_bytes"] >= nearly_all else "crashed"
 
 
-def _is_ready(descriptor: int, event: int, seconds: float) -> bool:
+def _call_message(args: Sequence[Any]) -> bytes:
+    plain = [arg.item() if isinstance(arg, np.generic) else arg for arg in args]
+    return wire.pack(
+        {"args": [{} if isinstance(arg, np.ndarray) else {"value": arg} for arg in plain]},
+        [arg for arg in plain if isinstance(arg, np.ndarray)],
+    )
+
+
+def _is_readable(descriptor: int, seconds: float) -> bool:
     poller = select.poll()
-    poller.register(descriptor, event)
+    poller.register(descriptor, select.POLLIN)
     return bool(poller.poll(seconds * 1000))

@@ -19,7 +19,7 @@ from typing import NoReturn
 import numpy as np
 
 from . import wire
-from .child import Child
+from .child import Child, rehearse
 from .confine import Confinement
 from .errors import SandboxError
 from .limits import Limits
@@ -37,6 +37,7 @@ def main(profile_name: str, control_fd: int) -> None:
         control.send(str(error).encode())
         return
     furnish(profile)
+    os.nice(5)  # Pages stay quick while student code has every core busy.
     gc.collect()
     gc.freeze()  # Or each child's first collection would copy every page.
     control.send(wire.READY)
@@ -53,6 +54,7 @@ def _warm_up(profile: Profile) -> None:
     square = np.random.default_rng(0).normal(size=(128, 128))
     for linalg in (np.linalg, sys.modules["scipy.linalg"]):
         linalg.svd(square @ square)
+    rehearse()
     if cluster := sys.modules.get("sklearn.cluster"):
         with warnings.catch_warnings(action="ignore"):
             cluster.KMeans(2).fit(square)  # The first fit reads /proc, which a child cannot.

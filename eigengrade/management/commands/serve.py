@@ -26,7 +26,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         try:
             with Sandbox() as sandbox:
-                sandbox.open("scratch", Limits()).close()
+                sandbox.warm("scratch", Limits())
         except SandboxError as error:
             raise CommandError(f"Cannot grade safely here. {error}", returncode=2) from None
         prepare_database()

@@ -8,6 +8,8 @@ export function createEditor(element, code, label, shortcuts) {
     maxLines: Math.max(14, Math.floor(innerHeight / 36)),
     showPrintMargin: false,
     showFoldWidgets: false,
+    displayIndentGuides: false,
+    wrap: matchMedia("(max-width: 40rem)").matches,
     enableKeyboardAccessibility: true, // Or Tab would never leave the editor.
     textInputAriaLabel: label,
   });

@@ -8,12 +8,20 @@ from grader.reference.kmeans import means
 from grader.reference.validation import silhouette
 
 
-def groups(sizes, p=2, apart=3.0, scale=1.0, rename=False):
+def groups(sizes, p=2, apart=3.0, scale=1.0):
     def draw(rng):
         X, labels = blobs(rng, sizes, p, apart)
-        return scale * shifted(rng, X), renamed(rng, labels) if rename else labels
+        return scale * shifted(rng, X), labels
 
     return draw
+
+
+def any_labels(rng):
+    """Every cluster, the one named -1 too, is the nearest other one for some point."""
+    X, labels = groups([6, 5, 4, 3])(rng)
+    own, _, mean, _ = tables(X, labels)
+    require(len(set(np.where(own, np.inf, mean).argmin(axis=1))) == 4)
+    return X, renamed(rng, labels)
 
 
 def duplicates(rng):
@@ -92,7 +100,7 @@ exercise = Exercise(
         "blobs": groups([5, 4, 3]),
         "two-clusters": groups([11, 6], p=3),
         "overlapping": overlapping,
-        "any-labels": groups([6, 5, 4, 3], rename=True),
+        "any-labels": any_labels,
         "singletons": groups([6, 1, 4, 1]),
         "nearly-all-alone": groups([1, 1, 2, 1, 1]),
         "duplicates": duplicates,

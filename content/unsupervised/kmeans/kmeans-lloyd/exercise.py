@@ -40,24 +40,35 @@ def scatter(n, p, k, scale=1.0, whole=False, trades=False):
     return draw
 
 
-def strip(n, k, rounds, scale=1.0):
-    """Centers that start at one end of a strip take many small steps to spread along it."""
+def creeping(rounds, scale=1.0):
+    """Between two groups lies a row of points, placed so that one a round changes sides."""
 
     def draw(rng):
-        X = np.c_[np.arange(n) + rng.random(n), rng.normal(0, 0.2, n)] * 4 / n * scale
-        start = X[: 2 * k : 2]
-        require(len(path(X, start)) in rounds)
-        return rng.permutation(X), rng.permutation(start)
+        ends = rng.normal([[-1], [1]], 0.05, (2, rounds // 3))
+        row, moved = np.zeros(rounds), np.arange(rounds + 1)
+        for _ in range(30):
+            passed = np.r_[0, row.cumsum()]
+            left = (ends[0].sum() + passed) / (ends.shape[1] + moved)
+            right = (ends[1].sum() + row.sum() - passed) / (ends.shape[1] + rounds - moved)
+            borders = (left + right) / 2
+            row = borders[:-1] - np.diff(borders) / 2
+        along = np.r_[ends.flat, row]
+        X = np.c_[along, rng.normal(0, 1e-3, len(along))]
+        start = np.array([[left[0], 0], [right[0], 0]])
+        turn = scale * np.linalg.qr(rng.normal(size=(2, 2))).Q
+        X, start = rng.permutation(X) @ turn, start @ turn
+        require(rounds - 2 <= len(path(X, start)) <= rounds)
+        return X, start
 
     return draw
 
 
 def settled(rng):
-    """Four rows of two groups each, with a center midway along each: poor, and rarely found."""
-    rows = np.arange(24) % 4
-    X = np.c_[30 * (np.arange(24) // 12), 8 * rows] + rng.normal(0, 0.5, (24, 2))
+    """Seven rows of two groups each, with a center midway along each: poor, and rarely found."""
+    rows = np.arange(28) % 7
+    X = np.c_[30 * (np.arange(28) // 14), 8 * rows] + rng.normal(0, 0.4, (28, 2))
     X = shifted(rng, X)
-    start = means(X, rows, 4)
+    start = means(X, rows, 7)
     require(len(path(X, start)) == 1 and lloyd(X, start)[0] in Partition(rows))
     return rng.permutation(X), start
 
@@ -153,10 +164,10 @@ exercise = Exercise(
         "many-clusters": Case(scatter(48, 4, 6), exposes=["manhattan-distance"]),
         "integers": Case(scatter(24, 2, 3, scale=6, whole=True), exposes=["integer-centers"]),
         "wide": scatter(15, 16, 3),
-        "tiny": strip(60, 4, range(12, 50), scale=1e-5),
+        "tiny": creeping(15, scale=1e-5),
         "huge": scatter(24, 3, 4, scale=1e4),
         "duplicates": duplicates,
-        "slow": strip(200, 8, range(54, 90)),
+        "slow": creeping(57),
         "trade": scatter(21, 2, 3, trades=True),
         "settled": settled,
         "one-cluster": one_cluster,

@@ -66,7 +66,8 @@ def answer(X, k, seed):
 
 
 def assigned(X, labels, centers, distance=squared):
-    return np.array_equal(distance(X, centers).argmin(axis=1), labels)
+    gaps, own = distance(X, centers), labels[:, None] == np.arange(len(centers))
+    return (own & (gaps <= (1 + 1e-5) * gaps.min(axis=1, keepdims=True))).any(axis=1).all()
 
 
 def centered(X, labels, centers, middle=means):
@@ -140,7 +141,7 @@ exercise = Exercise(
     returns=["labels", "centers", "wcss"],
     examples=[
         (np.array([[0.0, 0], [0, 2], [1, 1], [6, 0], [6, 4], [12, 9], [14, 9]]), 3, 0),
-        (np.array([[0.0, 0], [0, 4], [5, 0], [5, 4], [1, 1], [6, 3]]), 2, 1),
+        (np.array([[0.0, 0], [0, 4], [6, 0.5], [6, 4], [1, 1.5], [7, 3]]), 2, 1),
     ],
     cases={
         "plane-three": rugged(2, 3),

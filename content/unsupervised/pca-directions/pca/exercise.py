@@ -21,6 +21,11 @@ def tied(n, repeats, k):
     return draw
 
 
+def plane(rng):
+    X = with_spectrum(rng, 12, falling(rng, 2) * [1, 0.25])
+    return X + X.std() * rng.uniform(1, 2, 2) * rng.choice([-1, 1], 2), 2
+
+
 def close(rng):
     return shifted(rng, with_spectrum(rng, 16, rng.uniform(4, 9) * 0.85 ** np.arange(5))), 4
 
@@ -115,7 +120,7 @@ exercise = Exercise(
         (np.array([[3.0, 10, -4], [5, 14, -3], [4, 19, -7], [8, 13, -6], [1, 11, -5]]), 2),
     ],
     cases={
-        "plane": cloud(12, 2, 2),
+        "plane": plane,
         "tall": cloud(30, 5, 3),
         "one-component": cloud(15, 4, 1),
         "all-components": cloud(20, 6, 6),

@@ -1,0 +1,58 @@
+# The first Python that is new enough, unless you name one: make run PYTHON=python3.12
+PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
+BIN := .venv/bin
+INSTALL := -m pip install --quiet --disable-pip-version-check
+
+.PHONY: run test lint verify bench messages requirements
+
+run: .venv/.runtime
+	@$(BIN)/eigengrade serve --demo $(ARGS)
+
+test: .venv/.dev
+	$(BIN)/pytest $(ARGS)
+
+lint: export EIGENGRADE_DATA_DIR := .venv/lint-data
+lint: .venv/.dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/eigengrade makemigrations --check --dry-run
+	$(BIN)/eigengrade spectacular --validate --fail-on-warn --file /dev/null
+
+verify: .venv/.runtime
+	$(BIN)/eigengrade verify $(ARGS)
+
+bench: .venv/.runtime .venv-nbgrader/.ready
+	$(BIN)/python -m benchmarks.verdict_speed .venv-nbgrader/bin/python $(ARGS)
+
+# Needs GNU gettext.
+messages: export EIGENGRADE_DATA_DIR := .venv/lint-data
+messages: .venv/.runtime
+	$(BIN)/eigengrade makemessages --locale zh_Hant --no-location --no-wrap --no-obsolete --ignore tests
+	$(BIN)/eigengrade compilemessages --ignore '.venv*'
+
+# Needs uv.
+requirements:
+	uv pip compile --quiet --no-header --no-annotate --python-version 3.11 pyproject.toml -o requirements.txt
+	uv pip compile --quiet --no-header --no-annotate --python-version 3.11 pyproject.toml --extra dev \
+		--constraint requirements.txt -o requirements-dev.txt
+
+$(BIN)/pip:
+	@test -n "$(PYTHON)" || { echo "Eigengrade needs Python 3.11 or later." >&2; exit 1; }
+	$(PYTHON) -m venv .venv
+
+.venv/.runtime: pyproject.toml requirements.txt | $(BIN)/pip
+	@echo "Installing into .venv. This takes a minute or two, once."
+	@$(BIN)/python $(INSTALL) --requirement requirements.txt --editable .
+	@touch $@
+
+.venv/.dev: .venv/.runtime requirements-dev.txt
+	@$(BIN)/python $(INSTALL) --requirement requirements-dev.txt
+	@touch $@
+
+.venv-nbgrader/.ready: benchmarks/requirements-nbgrader.txt
+	$(PYTHON) -m venv .venv-nbgrader
+	.venv-nbgrader/bin/python $(INSTALL) --requirement $<
+	@touch $@

@@ -1,0 +1,27 @@
+import pytest
+from hypothesis import settings
+
+from coursepack.feedback import explain
+from coursepack.library import full_name, problems
+from grader.grading import grade
+from grader.sandbox import Sandbox
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def sandbox():
+    with Sandbox() as sandbox:
+        yield sandbox
+
+
+@pytest.fixture(scope="session")
+def graded(sandbox):
+    """The report that a reader would get for this source."""
+
+    def graded(slug, source, seed=0, language="en"):
+        problem = problems()[full_name(slug)]
+        return explain(grade(sandbox, problem.exercise, source, seed), problem, source, language)
+
+    return graded

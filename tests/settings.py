@@ -1,0 +1,18 @@
+"""The real settings, in a throwaway data folder. Tasks run at once, in the real sandbox.
+
+tests/test_serve.py covers the real worker and brokers.
+"""
+
+import os
+import tempfile
+
+_data = tempfile.TemporaryDirectory(prefix="eigengrade-tests-")
+os.environ["EIGENGRADE_DATA_DIR"] = _data.name
+for _name in ("REDIS_URL", "EIGENGRADE_CONTENT_DIRS"):
+    os.environ.pop(_name, None)
+
+from eigengrade.settings import *  # noqa: E402, F403
+
+CELERY_TASK_ALWAYS_EAGER = True
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True  # Or every test client would list all static files first.

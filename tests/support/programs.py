@@ -1,0 +1,66 @@
+"""Programs that some tests need, and private servers made from them."""
+
+import contextlib
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from .service import wait_until
+
+
+def program(*names):
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+    path = os.pathsep.join([*map(str, debian), os.environ["PATH"]])
+    if found := next(filter(None, (shutil.which(name, path=path) for name in names)), None):
+        return found
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@contextlib.contextmanager
+def _running(command, is_ready, **options):
+    process = subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options
+    )
+    try:
+        wait_until(is_ready)
+        yield
+    finally:
+        process.terminate()
+        process.wait(60)
+
+
+def _succeeds(*command):
+    return subprocess.run(command, capture_output=True).returncode == 0
+
+
+@contextlib.contextmanager
+def redis():
+    port, cli = str(free_port()), program("redis-cli")
+    command = [program("redis-server"), "--bind", "127.0.0.1", "--port", port, "--save", ""]
+    with _running(command, lambda: _succeeds(cli, "-p", port, "ping")):
+        yield f"redis://127.0.0.1:{port}/0"
+
+
+@contextlib.contextmanager
+def postgresql():
+    port, tools = str(free_port()), Path(program("initdb")).resolve().parent
+    user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
+    with tempfile.TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, user)
+        make = [tools / "initdb", "-D", "db", "-U", "test", "-A", "trust", "-E", "UTF8", "-N"]
+        subprocess.run(make, user=user, cwd=folder, check=True, capture_output=True)
+        serve = [tools / "postgres", "-D", "db", "-h", "127.0.0.1", "-p", port, "-k", folder]
+        probe = [tools / "pg_isready", "-h", "127.0.0.1", "-p", port]
+        with _running(serve, lambda: _succeeds(*probe), user=user, cwd=folder):
+            yield f"postgres://test@127.0.0.1:{port}/postgres"

@@ -1,0 +1,122 @@
+"""A real `eigengrade serve` on loopback, for tests and benchmarks."""
+
+import contextlib
+import http.client
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+INSTALLED = Path(sys.executable).with_name("eigengrade")
+_OURS = ("EIGENGRADE_", "DATABASE_URL", "REDIS_URL", "DJANGO_")
+
+
+def clean_environment(**settings):
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(_OURS)}
+    return inherited | {name: str(value) for name, value in settings.items()}
+
+
+def eigengrade(*arguments, program=INSTALLED, cwd=None, **settings):
+    command = [program, *map(str, arguments)]
+    environment = clean_environment(**settings)
+    return subprocess.run(
+        command, env=environment, cwd=cwd, capture_output=True, text=True, timeout=600
+    )
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"still waiting after {seconds} s")
+        time.sleep(0.05)
+    return result
+
+
+def descendants(pid):
+    children = []
+    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+        with contextlib.suppress(OSError):
+            children += map(int, listing.read_text().split())
+    return [found for child in children for found in (child, *descendants(child))]
+
+
+class Service:
+    def __init__(self, folder, program=INSTALLED, **settings):
+        self.folder, self.program = Path(folder), program
+        self.settings = {"EIGENGRADE_DATA_DIR": self.folder / "data", **settings}
+        self.process = None
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    @property
+    def log(self):
+        return (self.folder / "serve.log").read_text()
+
+    def demo(self, students=2):
+        arguments = ("demo", "--json", "--students", students)
+        done = eigengrade(*arguments, program=self.program, cwd=self.folder, **self.settings)
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+    def start(self, *options):
+        with (self.folder / "serve.log").open("w") as log:
+            self.process = subprocess.Popen(
+                [self.program, "serve", "--port", "0", *options],
+                env=clean_environment(**self.settings),
+                cwd=self.folder,
+                stdout=log,
+                stderr=log,
+            )
+        wait_until(lambda: "Ctrl-C" in self.log or self.process.poll() is not None, 120)
+        assert self.process.poll() is None, self.log
+        self.url, port = re.search(r"(http://127\.0\.0\.1:(\d+))/", self.log).groups()
+        self.port = int(port)
+        return self
+
+    def stop(self):
+        if self.process and self.process.poll() is None:
+            self.process.terminate()
+            try:
+                self.process.wait(45)
+            except subprocess.TimeoutExpired:
+                self.kill()
+                raise
+
+    def kill(self):
+        """As a power cut would: the server and its worker, with no time to tidy up."""
+        for pid in (self.process.pid, *descendants(self.process.pid)[:1]):
+            os.kill(pid, signal.SIGKILL)
+        self.process.wait()
+
+    def client(self, account):
+        return Client(self.port, account["token"])
+
+
+class Client:
+    def __init__(self, port, token):
+        self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=90)
+        self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+
+    def call(self, method, route, body=None, headers=None):
+        data = None if body is None else json.dumps(body).encode()
+        self._connection.request(method, f"/api/v1/{route}", data, self._headers | (headers or {}))
+        response = self._connection.getresponse()
+        answer = json.loads(response.read())
+        assert response.status in (200, 201), answer
+        return answer
+
+    def submit(self, course, slug, code, wait=60, headers=None):
+        route = f"courses/{course}/exercises/{slug}/submissions/?wait={wait}"
+        return self.call("POST", route, {"code": code}, headers)
+
+    def verdict(self, submission, wait=60):
+        return self.call("GET", f"submissions/{submission['id']}/?wait={wait}")

@@ -1,0 +1,32 @@
+"""Submissions that many tests hand in."""
+
+import json
+
+PCA = """\
+import numpy as np
+
+def pca(X, k):
+    X = X - X.mean(axis=0)
+    U, d, Vt = np.linalg.svd(X, full_matrices=False)
+    return Vt[:k], X @ Vt[:k].T, d[:k] ** 2 / (len(X) - 1)
+"""
+
+UNCENTERED = PCA.replace("    X = X - X.mean(axis=0)\n", "")
+
+
+def pca_that_first(*lines):
+    """A right answer that runs these lines at the start of each call."""
+    body = "".join(f"    {line}\n" for line in lines)
+    return PCA.replace("def pca(X, k):\n", f"def pca(X, k):\n{body}")
+
+
+def notebook(*cells):
+    """Each cell is code, or a dict that is used as it is."""
+    code = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+    made = [c if isinstance(c, dict) else code | {"source": c.splitlines(True)} for c in cells]
+    whole = {"nbformat": 4, "nbformat_minor": 5, "metadata": {}, "cells": made}
+    return json.dumps(whole, ensure_ascii=False, indent=1).encode()
+
+
+def outcomes(report):
+    return [case["outcome"] for case in report["cases"]]

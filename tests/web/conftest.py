@@ -1,0 +1,88 @@
+"""One cast: two classmates, their instructor, and an instructor from elsewhere."""
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+
+from accounts.models import User
+from accounts.services import issue_tokens
+from coursepack.library import chapters
+from courses.models import Course, Enrollment, Role
+from courses.services import publish_chapters
+from exercises import tasks
+from exercises.services import publish_exercises
+
+
+class Person:
+    def __init__(self, username, course, role=Role.STUDENT):
+        self.user, self.course = User.objects.create_user(username, password="open sesame"), course
+        self.enrollment = Enrollment.objects.create(course=course, user=self.user, role=role)
+        [self.token] = issue_tokens([self.user])
+        self.api = Client(headers={"Authorization": f"Bearer {self.token}"})
+        self.browser = Client()
+        self.browser.force_login(self.user)
+
+    def route(self, slug="pca"):
+        return f"/api/v1/courses/{self.course.id}/exercises/{slug}/submissions/"
+
+    def post(self, body, slug="pca", query="?wait=5", **headers):
+        return self.api.post(self.route(slug) + query, body, "application/json", headers=headers)
+
+    def submit(self, code, slug="pca", **options):
+        response = self.post({"code": code}, slug, **options)
+        assert response.status_code == 201, response.content
+        return response.json()
+
+    def upload(self, name, data):
+        return self.api.post(self.route() + "?wait=5", {"file": SimpleUploadedFile(name, data)})
+
+    def read(self, submission, **headers):
+        return self.api.get(f"/api/v1/submissions/{submission['id']}/", headers=headers)
+
+    def page(self, path="", **headers):
+        return self.browser.get(f"/courses/{self.course.id}/exercises/{path}", headers=headers)
+
+    def press(self, action, slug="pca", **fields):
+        return self.browser.post(f"/courses/{self.course.id}/exercises/{slug}/{action}/", fields)
+
+
+@pytest.fixture
+def new_course(transactional_db):
+    publish_chapters(chapters().values())
+    publish_exercises(chapters().values())
+    return lambda title: Course.objects.create(
+        title=title, chapter_id="unsupervised", seeds=[20261, 20262]
+    )
+
+
+@pytest.fixture
+def course(new_course):
+    return new_course("Statistics")
+
+
+@pytest.fixture
+def mei(course):
+    return Person("mei", course)
+
+
+@pytest.fixture
+def jun(course):
+    return Person("jun", course)
+
+
+@pytest.fixture
+def instructor(course):
+    return Person("instructor", course, Role.INSTRUCTOR)
+
+
+@pytest.fixture
+def outsider(new_course):
+    """An instructor, but of another course."""
+    return Person("outsider", new_course("Elsewhere"), Role.INSTRUCTOR)
+
+
+@pytest.fixture
+def lost_nudges(monkeypatch):
+    """Until `undo()`, no message reaches a worker."""
+    monkeypatch.setattr(tasks, "nudge", lambda job: None)
+    return monkeypatch
