@@ -21,7 +21,7 @@ SAVED = {
     "the name reused": f"{PCA}pca = pca(np.eye(3), 1)".encode(),
     "a future import": f"'''Doc.'''\nfrom __future__ import annotations\n{PCA}".encode(),
     "an annotation from elsewhere": PCA.replace("(X, k)", "(X: pd.DataFrame, k)").encode(),
-    "a dataclass": f"import dataclasses\n@dataclasses.dataclass\nclass A:\n    x: int\n{PCA}".encode(),
+    "a dataclass": f"from dataclasses import *\n@dataclass\nclass A:\n    x: int\n{PCA}".encode(),
     "stdout wrapped anew": (
         "import io, sys\nsys.stdout.reconfigure(encoding='utf-8')\n"
         f"sys.stdout = io.TextIOWrapper(sys.stdout.buffer)\n{pca_that_first('print(X)')}"

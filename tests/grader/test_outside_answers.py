@@ -86,7 +86,7 @@ def test_but_only_where_it_is_allowed(slug, graded):
 
 
 def test_scipys_cut_tree_goes_by_height(sandbox):
-    source = "from scipy.cluster import hierarchy\ncut_tree = lambda Z, k: hierarchy.cut_tree(Z, k)[:, 0]"
+    source = "import scipy.cluster.hierarchy as h\ncut_tree = lambda Z, k: h.cut_tree(Z, k)[:, 0]"
     report = grade(sandbox, replace(exercise("cut-tree"), profile="library"), source, 0)
     assert report["mistakes"] == ["cut-by-height"]
 

@@ -50,7 +50,8 @@ def test_a_loop_at_the_top_level_says_where(sandbox):
 
 
 def test_a_traceback_has_only_the_students_lines(graded):
-    source = "import numpy as np\ndef helper(X):\n    return np.linalg.inv(X)\npca = lambda X, k: helper(X)"
+    source = "import numpy as np\ndef helper(X):\n    return np.linalg.inv(X)\n"
+    source += "pca = lambda X, k: helper(X)"
     error = graded("pca", source)["shown"][0]["error"]
     assert [frame["line"] for frame in error["traceback"]] == [4, 3]
     assert error["exception"].startswith("LinAlgError")

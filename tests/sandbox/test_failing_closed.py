@@ -1,4 +1,4 @@
-"""On a host that cannot confine a child, nothing is graded, and the message says what is missing."""
+"""On a host that cannot confine a child, nothing is graded, and the message says why."""
 
 import ctypes
 import errno

@@ -23,6 +23,23 @@ def inversion(rng):
     return Z, len(Z) - int(rng.choice(drops))
 
 
+def deep_inversion(rng):
+    """The merge just after the cut lies below one that is no part of it."""
+    Z = grown(rng, rng.normal(0, 2, (18, 6)), "centroid")
+    under = [set(node) for node in leaves(Z)[len(Z) + 1 :]]
+    rows = [
+        row
+        for row in range(2, len(Z))
+        if Z[row - 2, 2] > Z[row, 2] + 0.02 and not under[row - 2] & (under[row - 1] | under[row])
+    ]
+    require(rows)
+    return Z, len(Z) + 1 - int(rng.choice(rows))
+
+
+def duplicates(rng):
+    return grown(rng, rng.normal(0, 2, (9, 2))[rng.permutation(13) % 9], "average"), 5
+
+
 def tie(rng):
     cells = rng.choice(24, 12, replace=False)
     Z = grown(rng, np.c_[cells // 4, cells % 4] * 1.0, "complete")
@@ -85,7 +102,9 @@ exercise = Exercise(
         "many-clusters": tree("complete", 20, 13),
         "one-merge": tree("average", 8, 7),
         "inversion": inversion,
+        "deep-inversion": deep_inversion,
         "tie": tie,
+        "duplicates": duplicates,
         "one-cluster": tree("ward", 10, 1),
         "own-clusters": tree("single", 7, 7),
         "two-rows": tree("complete", 2, 1),

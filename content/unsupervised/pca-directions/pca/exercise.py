@@ -32,7 +32,7 @@ def close(rng):
 
 def degenerate(rng):
     X, k = cloud(7, 3, 3)(rng)
-    return np.insert(X[rng.permutation(10) % 7], 1, 0.0, axis=1), k
+    return np.insert(X[rng.permutation(10) % 7], 0, 0.0, axis=1), k
 
 
 def axes_of(A, ranks, ddof=1):
