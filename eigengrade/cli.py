@@ -3,6 +3,7 @@
 import sys
 from importlib import import_module
 
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
@@ -12,6 +13,7 @@ _NEED_NO_SITE = ("grade", "verify")  # These skip Django's set-up, and so leave 
 def main() -> None:
     name = sys.argv[1] if len(sys.argv) > 1 else ""
     if name in _NEED_NO_SITE:
+        settings.configure()
         import_module(f"eigengrade.management.commands.{name}").Command().run_from_argv(sys.argv)
         return
     try:

@@ -44,8 +44,8 @@ def _succeeds(*command):
 
 
 @contextlib.contextmanager
-def redis():
-    port, cli = str(free_port()), program("redis-cli")
+def redis(port=None):
+    port, cli = str(port or free_port()), program("redis-cli")
     command = [program("redis-server"), "--bind", "127.0.0.1", "--port", port, "--save", ""]
     with _running(command, lambda: _succeeds(cli, "-p", port, "ping")):
         yield f"redis://127.0.0.1:{port}/0"

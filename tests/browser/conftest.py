@@ -1,0 +1,47 @@
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.support.programs import program
+from tests.support.service import Service
+
+PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True}
+
+
+@pytest.fixture(scope="module")
+def service(tmp_path_factory):
+    with Service(tmp_path_factory.mktemp("browser")) as service:
+        yield service.start()
+
+
+@pytest.fixture(scope="module")  # No longer: Django refuses queries while its event loop runs.
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium", "chromium-browser"))
+
+
+@pytest.fixture
+def visit(service, chromium):
+    """Opens a new browser, signed in if given an account. A script or CSP error fails the test."""
+    errors, contexts = [], []
+
+    def visit(account=None, **options):
+        contexts.append(chromium.new_context(base_url=service.url, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", errors.append)
+        page.on("console", lambda m: "Content Security" in m.text and errors.append(m.text))
+        page.goto("/")
+        if account:
+            page.fill("[name=username]", account["username"])
+            page.fill("[name=password]", account["password"])
+            with page.expect_navigation():
+                page.keyboard.press("Enter")
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")

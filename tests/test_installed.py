@@ -1,0 +1,53 @@
+"""Installed away from the checkout, where the references lie in the same folder as NumPy."""
+
+import json
+import subprocess
+import sys
+import urllib.request
+from pathlib import Path
+
+import pytest
+
+from tests.support.service import Service, eigengrade
+from tests.support.sources import PCA, UNCENTERED
+
+pytestmark = pytest.mark.installed
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture(scope="module", params=["wheel", "git URL"])
+def program(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("installed")
+    subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+    pip, source = [folder / "bin/pip", "--quiet"], f"git+{ROOT.as_uri()}"
+    if request.param == "wheel":
+        subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", folder, ROOT], check=True)
+        [source] = folder.glob("*.whl")
+    subprocess.run([*pip, "install", "--constraint", ROOT / "requirements.txt", source], check=True)
+    return folder / "bin/eigengrade"
+
+
+def test_serve(program, tmp_path):
+    with Service(tmp_path, program) as service:
+        demo = service.start("--demo").demo()
+        report = service.client(demo["students"][0]).submit(demo["course"], "pca", UNCENTERED)
+        assert report["mistakes"] == ["not-centered"]
+        for path, words in [("/login/", "登入"), ("/static/exercises/editor.js", "ace.edit")]:
+            request = urllib.request.Request(service.url + path, None, {"Accept-Language": "zh-TW"})
+            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as page:
+                assert words in page.read().decode()
+
+
+def test_grade_works_and_the_references_are_out_of_reach(program, tmp_path):
+    [reference] = program.parents[1].glob("lib/*/site-packages/grader/reference/pca.py")
+    sources = {
+        "right.py": PCA,
+        "imports.py": "from grader.reference.pca import pca",
+        "reads.py": f"def pca(X, k):\n    open({str(reference)!r})",
+    }
+    for name, source in sources.items():
+        (tmp_path / name).write_text(source)
+    done = eigengrade("grade", "pca", *sources, "--json", program=program, cwd=tmp_path)
+    right, imports, reads = map(json.loads, done.stdout.splitlines())
+    assert (right["status"], imports["score"]) == ("passed", 0)
+    assert reads["shown"][0]["error"]["exception"].startswith("PermissionError")

@@ -1,0 +1,170 @@
+"""`eigengrade serve` as a process of its own, with the real worker and brokers."""
+
+import contextlib
+import http.client
+import re
+import signal
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from tests.support import programs
+from tests.support.service import (
+    INSTALLED,
+    Service,
+    clean_environment,
+    descendants,
+    eigengrade,
+    wait_until,
+)
+from tests.support.sources import PCA, UNCENTERED, outcomes, pca_that_first
+
+SLOW = f"import time\ntime.sleep(1.5)\n{PCA}"
+
+
+class Classroom:
+    def __init__(self, service):
+        self.service, self.demo = service, service.demo()
+        service.start()
+
+    def client(self):
+        return self.service.client(self.demo["students"][0])
+
+    def submit(self, code, **options):
+        return self.client().submit(self.demo["course"], "pca", code, **options)
+
+
+@pytest.fixture(scope="module", params=["no settings", "PostgreSQL and Redis"])
+def classroom(request, tmp_path_factory):
+    with contextlib.ExitStack() as stack:
+        settings = {}
+        if request.param != "no settings":
+            settings["DATABASE_URL"] = stack.enter_context(programs.postgresql())
+            settings["REDIS_URL"] = stack.enter_context(programs.redis())
+        yield Classroom(stack.enter_context(Service(tmp_path_factory.mktemp("serve"), **settings)))
+
+
+@pytest.fixture
+def service(tmp_path):
+    with Service(tmp_path) as service:
+        yield service
+
+
+def is_alive(pid):
+    with contextlib.suppress(OSError):
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    return False
+
+
+def test_a_mistake_is_named_and_the_fix_passes(classroom):
+    assert classroom.submit(UNCENTERED)["mistakes"] == ["not-centered"]
+    assert classroom.submit(PCA)["status"] == "passed"
+
+
+def test_a_verdict_can_be_fetched_later(classroom):
+    submission = classroom.submit(SLOW, wait=0)
+    assert (submission["status"], submission["score"]) == ("queued", None)
+    assert classroom.client().verdict(submission)["status"] == "passed"
+
+
+def test_copies_of_a_request_sent_together_are_one_submission(classroom):
+    def send(_):
+        return classroom.submit(PCA, headers={"Idempotency-Key": "together"})
+
+    with ThreadPoolExecutor(8) as pool:
+        answers = list(pool.map(send, range(8)))
+    assert len({answer["id"] for answer in answers}) == 1
+    assert {answer["status"] for answer in answers} == {"passed"}
+
+
+def test_unruly_code_ends_clearly_and_leaves_the_service_well(classroom):
+    unruly = {
+        "while True: pass": "timeout",
+        "np.ones((50_000, 50_000))": "memory",
+        "import ctypes; ctypes.string_at(0)": "crashed",
+        "import sys; sys.exit()": "raised",
+        "print('\\0' * 10**6); raise ValueError('\\0\\ud800')": "raised",
+    }
+    sent = [classroom.submit(pca_that_first(line), wait=0) for line in unruly]
+    assert [outcomes(classroom.client().verdict(one))[0] for one in sent] == [*unruly.values()]
+    assert classroom.submit(PCA)["status"] == "passed"
+
+
+def test_a_restart_after_a_power_cut_finishes_what_was_queued(service):
+    classroom = Classroom(service)
+    sent = [classroom.submit(SLOW, wait=0) for _ in range(6)]
+    processes = descendants(service.process.pid)
+    service.kill()
+    wait_until(lambda: not any(map(is_alive, processes)))
+    service.start()
+    assert [classroom.client().verdict(one)["status"] for one in sent] == ["passed"] * 6
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_stopping_is_quiet_and_leaves_no_process(stop, service):
+    classroom = Classroom(service)
+    submission = classroom.submit(SLOW, wait=0)
+    time.sleep(0.5)
+    processes = descendants(service.process.pid)
+    service.process.send_signal(stop)
+    assert service.process.wait(45) == 0
+    wait_until(lambda: not any(map(is_alive, processes)))
+    assert "Traceback" not in service.log
+    service.start()
+    assert classroom.client().verdict(submission)["status"] == "passed"
+
+
+def test_work_is_accepted_while_redis_is_down_and_graded_once_it_is_back(tmp_path):
+    port = programs.free_port()
+    with Service(tmp_path, REDIS_URL=f"redis://127.0.0.1:{port}/0") as service:
+        classroom = Classroom(service)
+        submission = classroom.submit(PCA, wait=0)
+        assert submission["status"] == "queued"
+        with programs.redis(port):
+            assert classroom.client().verdict(submission)["status"] == "passed"
+            service.stop()
+
+
+def test_a_separate_worker_takes_its_share(tmp_path):
+    with programs.redis() as url, Service(tmp_path, REDIS_URL=url) as service:
+        classroom, log = Classroom(service), tmp_path / "worker.log"
+        command = [INSTALLED.with_name("celery"), "-A", "eigengrade", "worker", "--pool", "threads"]
+        worker = subprocess.Popen(
+            [*command, "--loglevel", "info", "--logfile", log],
+            env=clean_environment(**service.settings),
+            cwd=tmp_path,
+        )
+        try:
+            wait_until(lambda: log.exists() and "ready." in log.read_text())
+            sent = [classroom.submit(SLOW, wait=0) for _ in range(6)]
+            assert {classroom.client().verdict(one)["status"] for one in sent} == {"passed"}
+            wait_until(lambda: re.search(r"evaluate\S+ succeeded", log.read_text()))
+        finally:
+            worker.terminate()
+            worker.wait(45)
+
+
+def test_the_demo_logins_are_the_same_after_a_restart(service):
+    first = service.start("--demo").log.partition("Demo logins:")[2]
+    service.stop()
+    assert "student1" in first
+    assert service.start("--demo").log.partition("Demo logins:")[2] == first
+
+
+def test_it_answers_only_to_its_own_names(service):
+    connection = http.client.HTTPConnection("127.0.0.1", service.start().port)
+    for host, status in [("localhost", 200), ("elsewhere.test", 400)]:
+        connection.request("GET", "/healthz", headers={"Host": host})
+        with connection.getresponse() as response:
+            assert (response.status, bool(response.read())) == (status, True)
+
+
+def test_a_database_that_is_not_there_is_named(tmp_path):
+    url = f"postgres://test@127.0.0.1:{programs.free_port()}/none"
+    done = eigengrade("serve", "--port", "0", cwd=tmp_path, DATABASE_URL=url)
+    assert done.returncode == 1
+    assert "Cannot use the database" in done.stderr
+    assert "Traceback" not in done.stderr
