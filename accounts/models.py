@@ -3,12 +3,15 @@ import uuid
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 
 class User(AbstractUser):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     # One field, as written: family names come first in Chinese and last in English.
     name = models.CharField(max_length=150, blank=True)
+    can_create_courses = models.BooleanField(default=False)
     first_name = None  # type: ignore[assignment]
     last_name = None  # type: ignore[assignment]
 
@@ -17,11 +20,17 @@ class User(AbstractUser):
 
     get_short_name = get_full_name
 
+    @property
+    def is_teacher(self) -> bool:
+        return self.can_create_courses or self.is_superuser
+
 
 class Token(models.Model):
     """A bearer token. Only its hash is kept."""
 
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    label = models.CharField(max_length=100, blank=True)
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -32,3 +41,55 @@ class Token(models.Model):
     def digest_of(secret: str) -> str:
         # 256 random bits cannot be guessed, so a fast hash is enough.
         return hashlib.sha256(secret.encode()).hexdigest()
+
+
+class Strike(models.Model):
+    """One try at something that must not be guessed. See throttle.py."""
+
+    key = models.CharField(max_length=64, db_index=True)
+    at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"strike at {self.at}"
+
+
+class Action(models.TextChoices):
+    ACCOUNT_SAVED = "account-saved", _("Saved an account")
+    RESET_LINK = "reset-link", _("Made a password link")
+    COURSE_SAVED = "course-saved", _("Saved the course")
+    JOINING_CHANGED = "joining-changed", _("Changed how people join")
+    LINKS_READ = "links-read", _("Downloaded activation links")
+    ROSTER_IMPORTED = "roster-imported", _("Imported a roster")
+    PERSON_SAVED = "person-saved", _("Saved a person")
+    JOINED = "joined", _("Joined the course")
+    DROPPED = "dropped", _("Dropped a person")
+    RESTORED = "restored", _("Brought a person back")
+    CATEGORY_SAVED = "category-saved", _("Saved a category")
+    CATEGORY_DELETED = "category-deleted", _("Deleted a category")
+    ASSIGNMENT_SAVED = "assignment-saved", _("Saved an assignment")
+    ASSIGNMENT_DELETED = "assignment-deleted", _("Deleted an assignment")
+    EXTENDED = "extended", _("Granted an extension")
+    EXTENSION_REMOVED = "extension-removed", _("Removed an extension")
+    OVERRIDDEN = "overridden", _("Set a grade")
+    OVERRIDE_REMOVED = "override-removed", _("Went back to the computed grade")
+    REGRADE_STARTED = "regrade-started", _("Started a regrade")
+    REGRADE_APPLIED = "regrade-applied", _("Applied a regrade")
+    REGRADE_DISCARDED = "regrade-discarded", _("Discarded a regrade")
+    REGRADE_UNDONE = "regrade-undone", _("Undid a regrade")
+
+
+class AuditEntry(models.Model):
+    """Who changed what. Entries are only ever added."""
+
+    course = models.UUIDField(null=True, db_index=True)  # None for the site itself.
+    actor = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # Or a command.
+    action = models.CharField(max_length=32, choices=Action)
+    subject = models.TextField(blank=True)
+    changes = models.JSONField(default=list)  # [English label, before, after]
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ("-id",)
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.subject}"

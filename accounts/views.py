@@ -1,0 +1,88 @@
+"""One's own account: profile, password and API tokens."""
+
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import views as auth
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse_lazy
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_POST
+
+from . import throttle
+from .authentication import caller
+from .forms import ProfileForm, TokenForm
+from .models import User
+from .posting import posted
+from .services import issue_tokens
+
+_MAILS_PER_WINDOW = 3
+
+
+def account(request: HttpRequest) -> HttpResponse:
+    user, form, secret = caller(request), TokenForm(posted(request)), ""
+    if form.is_valid():
+        [secret] = issue_tokens([user], form.cleaned_data["label"])
+        form = TokenForm()
+    context = {"form": form, "secret": secret, "tokens": user.tokens.order_by("-created_at")}
+    return render(request, "accounts/account.html", context)
+
+
+@require_POST
+def revoke_token(request: HttpRequest, token: UUID) -> HttpResponse:
+    get_object_or_404(caller(request).tokens, pk=token).delete()
+    messages.success(request, _("The token no longer works."))
+    return redirect("account")
+
+
+def profile(request: HttpRequest) -> HttpResponse:
+    form = ProfileForm(posted(request), instance=User.objects.get(pk=caller(request).pk))
+    if form.is_valid():
+        form.save()
+        messages.success(request, _("Saved."))
+        return redirect("account")
+    return render(request, "form.html", {"title": _("Name and email"), "form": form})
+
+
+class ChangePassword(auth.PasswordChangeView):
+    template_name, title = "form.html", gettext_lazy("Change your password")
+    success_url = reverse_lazy("account")
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        messages.success(self.request, _("Your password is changed."))
+        return super().form_valid(form)
+
+
+class ForgotPassword(auth.PasswordResetView):
+    template_name = "accounts/forgot.html"
+    email_template_name = "accounts/reset_mail.txt"
+    subject_template_name = "accounts/reset_subject.txt"
+    success_url = reverse_lazy("login")
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(**context, has_mail=settings.HAS_MAIL)
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        if not settings.HAS_MAIL:
+            return self.form_invalid(form)
+        address = form.cleaned_data["email"].casefold()
+        throttle.strike({("reset", address): _MAILS_PER_WINDOW}, timezone.now())
+        messages.success(self.request, _("If an account has that address, a link is on its way."))
+        return super().form_valid(form)
+
+
+class SetPassword(auth.PasswordResetConfirmView):
+    template_name = "accounts/set_password.html"
+    post_reset_login = True
+    success_url = reverse_lazy("home")
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        user = form.user
+        user.tokens.all().delete()  # Whoever had the old password may have made some.
+        throttle.forgive(*throttle.signing_in(user.username, self.request.META["REMOTE_ADDR"]))
+        return super().form_valid(form)
