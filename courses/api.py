@@ -11,6 +11,7 @@ class CourseSerializer(serializers.Serializer[Enrollment]):
     id = serializers.UUIDField(source="course.id")
     title = serializers.CharField(source="course.title")
     chapter = serializers.SlugField(source="course.chapter_id")
+    time_zone = serializers.CharField(source="course.time_zone")
     role = serializers.ChoiceField(Role.values)
 
 

@@ -1,0 +1,57 @@
+"""One student's terms for one assignment. Handing in, grades and pages all get them from here."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from .models import Assignment, Extension
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Times are in UTC, and each bound is inclusive."""
+
+    opens_at: datetime
+    due_at: datetime
+    closes_at: datetime | None
+    max_attempts: int | None
+    zone: ZoneInfo
+    is_extended: bool
+
+    def is_open(self, now: datetime) -> bool:
+        return self.opens_at <= now and (self.closes_at is None or now <= self.closes_at)
+
+    def days_late(self, received_at: datetime) -> int:
+        """Days begun since the deadline. A day ends at the deadline's time on the local clock."""
+        if received_at <= self.due_at:
+            return 0
+        days = max(1, (received_at - self.due_at).days - 1)
+        while received_at > days_later(self.due_at, days, self.zone):
+            days += 1
+        return days
+
+
+def terms_for(assignment: Assignment, extension: Extension | None) -> Terms:
+    """An extension only ever gives more, even if the assignment has since been moved past it."""
+    due_at, closes_at, attempts = assignment.due_at, assignment.closes_at, assignment.max_attempts
+    if extension:
+        due_at = max(due_at, extension.due_at or due_at)
+        closes_at = closes_at and max(closes_at, due_at, extension.closes_at or due_at)
+        attempts = attempts and attempts + extension.extra_attempts
+    return Terms(
+        opens_at=assignment.opens_at.astimezone(UTC),
+        due_at=due_at.astimezone(UTC),
+        closes_at=closes_at and closes_at.astimezone(UTC),
+        max_attempts=attempts,
+        zone=assignment.course.zone,
+        is_extended=extension is not None,
+    )
+
+
+def days_later(moment: datetime, days: int, zone: ZoneInfo) -> datetime:
+    """The same time on the local clock, so a day may have 23 or 25 hours.
+
+    Where the clocks skip or repeat that time, it is the later of the two readings.
+    """
+    local = moment.astimezone(zone) + timedelta(days=days)
+    return max(local.replace(fold=fold).astimezone(UTC) for fold in (0, 1))

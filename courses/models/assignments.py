@@ -1,0 +1,113 @@
+"""What counts, when, and for how many points."""
+
+import uuid
+from decimal import Decimal
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from .people import Course, Enrollment
+
+_PERCENT = (MinValueValidator(Decimal(0)), MaxValueValidator(Decimal(100)))
+
+
+class Category(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    course = models.ForeignKey(Course, models.PROTECT, related_name="categories")
+    name = models.CharField(_("Name of the category"), max_length=100)
+    weight = models.DecimalField(_("Weight"), max_digits=5, decimal_places=2, validators=_PERCENT)
+    drop_lowest = models.PositiveSmallIntegerField(
+        _("Lowest assignments to drop"), default=0, validators=[MaxValueValidator(99)]
+    )
+
+    class Meta:
+        ordering = ("-weight", "name", "id")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Keep(models.TextChoices):
+    BEST = "best", _("The best attempt counts")
+    LAST = "last", _("The last attempt counts")
+
+
+class Credit(models.TextChoices):
+    ALL = "all", _("All or nothing")
+    PARTIAL = "partial", _("Partial credit")
+
+
+class Assignment(models.Model):
+    """Read its times through `courses.deadlines`, which knows about extensions."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    course = models.ForeignKey(Course, models.PROTECT, related_name="assignments")
+    category = models.ForeignKey(
+        Category, models.PROTECT, related_name="assignments", verbose_name=_("Category")
+    )
+    title = models.CharField(_("Title"), max_length=200)
+    is_published = models.BooleanField(_("Published"), default=True)
+    opens_at = models.DateTimeField()
+    due_at = models.DateTimeField()
+    closes_at = models.DateTimeField(null=True, blank=True)
+    max_attempts = models.PositiveSmallIntegerField(
+        _("Attempts per item"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(999)],
+    )
+    keep = models.CharField(_("Score"), max_length=8, choices=Keep, default=Keep.BEST)
+    credit = models.CharField(_("Credit"), max_length=8, choices=Credit, default=Credit.ALL)
+    late_penalty = models.DecimalField(
+        _("Late penalty per day, in percent"),
+        max_digits=5,
+        decimal_places=2,
+        default=0,
+        validators=_PERCENT,
+    )
+
+    class Meta:
+        ordering = ("due_at", "title", "id")
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Item(models.Model):
+    """Something that an activity offers, such as ("exercise", "pca"), set for points."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="items")
+    kind = models.CharField(max_length=16)
+    key = models.SlugField(max_length=64, db_index=False)
+    points = models.DecimalField(max_digits=6, decimal_places=2)
+    position = models.PositiveSmallIntegerField(default=0)
+    is_removed = models.BooleanField(default=False)  # Its work counts again if it is put back.
+
+    class Meta:
+        ordering = ("position",)
+        constraints = (
+            models.UniqueConstraint(fields=["assignment", "kind", "key"], name="set_once"),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.assignment}: {self.key}"
+
+
+class Extension(models.Model):
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="extensions")
+    enrollment = models.ForeignKey(Enrollment, models.PROTECT, related_name="extensions")
+    due_at = models.DateTimeField(null=True, blank=True)
+    closes_at = models.DateTimeField(null=True, blank=True)
+    extra_attempts = models.PositiveSmallIntegerField(
+        _("Extra attempts"), default=0, validators=[MaxValueValidator(999)]
+    )
+    reason = models.CharField(_("Reason"), max_length=500, blank=True)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=["assignment", "enrollment"], name="one_extension"),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.enrollment} · {self.assignment}"

@@ -1,0 +1,29 @@
+from django.db import models
+
+from .content import Misconception
+from .people import Enrollment
+
+
+class Finding(models.Model):
+    """One piece of work showed a misconception, or got that same point right.
+
+    A misconception is open while the latest finding about it is `shown`. Nothing is closed in
+    place, so verdicts may arrive in any order, and each source's rows stand on their own.
+    """
+
+    enrollment = models.ForeignKey(Enrollment, models.PROTECT, related_name="findings")
+    misconception = models.ForeignKey(Misconception, models.PROTECT, related_name="findings")
+    shown = models.BooleanField()
+    item_kind = models.CharField(max_length=16)
+    item_key = models.SlugField(max_length=64, db_index=False)
+    source = models.UUIDField()  # The submission, or whatever else an activity calls its work.
+    handed_in_at = models.DateTimeField()
+
+    class Meta:
+        indexes = (models.Index(fields=["enrollment", "misconception", "handed_in_at"]),)
+        constraints = (
+            models.UniqueConstraint(fields=["source", "misconception"], name="one_finding_each"),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.misconception} in {self.source}"

@@ -1,0 +1,93 @@
+"""Brings a roster into a course. It adds and updates seats, and drops nobody."""
+
+from dataclasses import dataclass, field
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from accounts import audit
+from accounts.models import Action, User
+from accounts.refusals import Refused
+from courses.models import Course, Enrollment
+from courses.services.courses import lock
+
+from .reading import Roster, Student
+
+_FIELDS = ("student_id", "name", "email", "section")
+
+
+@dataclass
+class Plan(Roster):
+    """The students that can be imported, and what that would do to the course's seats."""
+
+    new: list[Enrollment] = field(default_factory=list)
+    changed: list[Enrollment] = field(default_factory=list)
+    outcomes: list[str] = field(default_factory=list)  # For each student: new, changed or same.
+
+    @property
+    def is_blocked(self) -> bool:
+        return any(row.is_bad for row in self.skipped)
+
+    @property
+    def unchanged(self) -> int:
+        return self.outcomes.count("same")
+
+
+def plan_import(course: Course, roster: Roster) -> Plan:
+    plan, seats = Plan(skipped=[*roster.skipped]), list(course.enrollments.all())
+    by_id = {seat.student_id.casefold(): seat for seat in seats if seat.student_id}
+    by_email = {seat.email.casefold(): seat for seat in seats if seat.email}
+    matched: set[int] = set()
+    for student in roster.students:
+        seat = by_id.get(student.student_id.casefold()) or by_email.get(student.email.casefold())
+        if not seat:
+            plan.new.append(Enrollment(course=course, **_given(student)))
+            _note(plan, student, "new")
+        elif seat.is_staff or seat.is_dropped:
+            reason = _("This person is on the staff or has been dropped, and stays so.")
+            plan.skip(student.line, reason, is_bad=False)
+        elif seat.pk in matched or _has_another_id(seat, student):
+            reason = _("In this course, that ID or email is %(person)s's.") % {"person": seat}
+            plan.skip(student.line, reason)
+        else:
+            matched.add(seat.pk)
+            news = {k: v for k, v in _given(student).items() if getattr(seat, k) != v}
+            for name, value in news.items():
+                setattr(seat, name, value)
+            plan.changed += [seat] if news else []
+            _note(plan, student, "changed" if news else "same")
+    return plan
+
+
+@transaction.atomic
+def apply_import(actor: User | None, course: Course, roster: Roster, *, skip_bad: bool) -> Plan:
+    lock(course)
+    plan = plan_import(course, roster)
+    if plan.is_blocked and not skip_bad:
+        raise Refused("bad_rows", _("Nothing was imported, because some rows are bad."))
+    Enrollment.objects.bulk_create(plan.new)
+    Enrollment.objects.bulk_create(
+        plan.changed, update_conflicts=True, unique_fields=["id"], update_fields=_FIELDS
+    )
+    if plan.new or plan.changed:
+        counts = [
+            (gettext_lazy("New"), "", len(plan.new)),
+            (gettext_lazy("Updated"), "", len(plan.changed)),
+        ]
+        audit.record(actor, course.id, Action.ROSTER_IMPORTED, changes=counts)
+    return plan
+
+
+def _given(student: Student) -> dict[str, str]:
+    """A blank cell erases nothing."""
+    return {name: value for name in _FIELDS if (value := getattr(student, name))}
+
+
+def _has_another_id(seat: Enrollment, student: Student) -> bool:
+    return len({seat.student_id.casefold(), student.student_id.casefold()} - {""}) > 1
+
+
+def _note(plan: Plan, student: Student, outcome: str) -> None:
+    plan.students.append(student)
+    plan.outcomes.append(outcome)

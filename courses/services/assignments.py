@@ -1,0 +1,71 @@
+from collections.abc import Mapping
+from decimal import Decimal
+
+from django.db import transaction
+from django.db.models import ProtectedError
+from django.utils.translation import gettext as _
+
+from accounts import audit
+from accounts.models import Action
+from accounts.refusals import Refused
+from courses.models import Assignment, Category, Enrollment, Extension
+
+from .courses import lock, log
+
+Changes = list[audit.Change]
+
+
+@transaction.atomic
+def save_assignment(
+    me: Enrollment,
+    assignment: Assignment,
+    points: Mapping[tuple[str, str], Decimal],
+    changes: Changes,
+) -> None:
+    """`points` has its items in order, by kind and key."""
+    lock(me.course)
+    assignment.save()
+    assignment.items.update(is_removed=True)
+    for position, ((kind, key), worth) in enumerate(points.items()):
+        facts = {"points": worth, "position": position, "is_removed": False}
+        assignment.items.update_or_create(kind=kind, key=key, defaults=facts)
+    log(me, Action.ASSIGNMENT_SAVED, assignment, changes)
+
+
+@transaction.atomic
+def delete_assignment(me: Enrollment, assignment: Assignment) -> None:
+    try:
+        assignment.delete()
+    except ProtectedError:
+        message = _("This assignment has work or grades. Unpublish it instead.")
+        raise Refused("has_work", message) from None
+    log(me, Action.ASSIGNMENT_DELETED, assignment)
+
+
+@transaction.atomic
+def save_category(me: Enrollment, category: Category, changes: Changes) -> None:
+    category.save()
+    log(me, Action.CATEGORY_SAVED, category, changes)
+
+
+@transaction.atomic
+def delete_category(me: Enrollment, category: Category) -> None:
+    if category.assignments.exists() or me.course.categories.count() == 1:
+        raise Refused("in_use", _("Only an empty category can be deleted, and not the last one."))
+    category.delete()
+    log(me, Action.CATEGORY_DELETED, category)
+
+
+@transaction.atomic
+def extend(me: Enrollment, extension: Extension, changes: Changes) -> None:
+    """Replaces any extension that the student has for the assignment."""
+    lock(me.course)
+    extension.assignment.extensions.filter(enrollment=extension.enrollment).delete()
+    extension.save()
+    log(me, Action.EXTENDED, extension, changes)
+
+
+@transaction.atomic
+def remove_extension(me: Enrollment, extension: Extension) -> None:
+    extension.delete()
+    log(me, Action.EXTENSION_REMOVED, extension)

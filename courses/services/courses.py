@@ -1,0 +1,62 @@
+import secrets
+import uuid
+from collections.abc import Iterable
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from accounts import audit
+from accounts.models import Action, User
+from courses.models import Course, Enrollment, Role
+
+_CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # None that look alike on a projector.
+
+
+def log(
+    me: Enrollment, action: Action, subject: object = "", changes: Iterable[audit.Change] = ()
+) -> None:
+    audit.record(me.user, me.course_id, action, subject, changes)
+
+
+def lock(course: Course) -> None:
+    """Changes to one course take turns. On SQLite, the transaction is itself the lock."""
+    Course.objects.select_for_update(no_key=True).get(pk=course.pk)
+
+
+@transaction.atomic
+def open_course(user: User, course: Course) -> Enrollment:
+    """Saves a new course, with this user as its instructor."""
+    course.save()
+    me = course.enrollments.create(
+        user=user, role=Role.INSTRUCTOR, name=user.get_full_name(), email=user.email
+    )
+    log(me, Action.COURSE_SAVED, course)
+    return me
+
+
+@transaction.atomic
+def create_course(user: User, course: Course) -> None:
+    open_course(user, course)
+    course.categories.create(name=_("Homework"), weight=100)
+
+
+@transaction.atomic
+def save_course(me: Enrollment, course: Course, changes: list[audit.Change]) -> None:
+    course.save(update_fields=["title", "time_zone"])
+    log(me, Action.COURSE_SAVED, course, changes)
+
+
+@transaction.atomic
+def set_join_code(me: Enrollment, *, is_on: bool) -> None:
+    course = me.course
+    course.join_code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(10 if is_on else 0))
+    course.save(update_fields=["join_code"])
+    log(me, Action.JOINING_CHANGED, changes=[(gettext_lazy("Join code"), "", is_on)])
+
+
+@transaction.atomic
+def void_links(me: Enrollment) -> None:
+    me.course.link_salt = uuid.uuid4()
+    me.course.save(update_fields=["link_salt"])
+    log(me, Action.JOINING_CHANGED, changes=[(gettext_lazy("Replace all links"), "", True)])

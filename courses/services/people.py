@@ -1,0 +1,40 @@
+"""What instructors do to seats."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts import audit
+from accounts.models import Action
+from accounts.refusals import Refused
+from courses.models import Enrollment, Role
+
+from .courses import lock, log
+
+
+@transaction.atomic
+def save_person(me: Enrollment, person: Enrollment, changes: list[audit.Change]) -> None:
+    lock(me.course)
+    others = me.course.enrollments.exclude(public_id=person.public_id)
+    if person.student_id and others.filter(student_id__iexact=person.student_id).exists():
+        raise Refused("id_taken", _("Someone else in this course has that student ID."))
+    # Not the user: the seat may have been claimed since it was read.
+    fields = ["name", "student_id", "email", "section", "role"]
+    person.save(update_fields=fields if person.pk else None)
+    _require_an_instructor(me)
+    log(me, Action.PERSON_SAVED, person, changes)
+
+
+@transaction.atomic
+def set_dropped(me: Enrollment, person: Enrollment, *, is_dropped: bool) -> None:
+    """Their work and grades are kept either way."""
+    lock(me.course)
+    person.is_dropped = is_dropped
+    person.save(update_fields=["is_dropped"])
+    _require_an_instructor(me)
+    log(me, Action.DROPPED if is_dropped else Action.RESTORED, person)
+
+
+def _require_an_instructor(me: Enrollment) -> None:
+    instructors = me.course.enrollments.filter(role=Role.INSTRUCTOR, is_dropped=False)
+    if not instructors.exclude(user=None).exists():
+        raise Refused("last_instructor", _("A course must keep at least one instructor."))

@@ -1,0 +1,61 @@
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.response import TemplateResponse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from accounts import audit
+from accounts.authentication import caller
+from accounts.models import AuditEntry
+from accounts.posting import posted
+from courses.access import for_instructors
+from courses.forms import CourseForm, NewCourseForm
+from courses.models import Course, Enrollment
+from courses.selectors import enrollments_of
+from courses.services.courses import create_course, save_course
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    match list(enrollments_of(caller(request))[:2]):
+        case [only]:
+            return redirect("gradebook" if only.is_staff else "course", only.course_id)
+    return redirect("courses")
+
+
+@require_safe
+def courses(request: HttpRequest) -> HttpResponse:
+    enrollments = enrollments_of(caller(request)).order_by("-id")
+    return render(request, "courses/courses.html", {"enrollments": enrollments})
+
+
+def new_course(request: HttpRequest) -> HttpResponse:
+    if not caller(request).is_teacher:
+        raise PermissionDenied
+    form = NewCourseForm(posted(request))
+    if form.is_valid():
+        create_course(caller(request), form.instance)
+        return redirect("people", form.instance.id)
+    return render(request, "form.html", {"title": _("New course"), "form": form})
+
+
+@for_instructors
+def settings(request: HttpRequest, me: Enrollment) -> HttpResponse:
+    form = CourseForm(posted(request), instance=Course.objects.get(pk=me.course_id))
+    if form.is_valid():
+        save_course(me, form.instance, audit.changes_in(form))
+        messages.success(request, _("Saved."))
+        return redirect("settings", me.course_id)
+    context = {"title": _("Settings"), "form": form, "tab": "settings"}
+    return TemplateResponse(request, "courses/settings.html", context)
+
+
+@for_instructors
+@require_safe
+def log(request: HttpRequest, me: Enrollment) -> HttpResponse:
+    entries = AuditEntry.objects.filter(course=me.course_id).select_related("actor")
+    page = Paginator(entries, 50).get_page(request.GET.get("page"))
+    return TemplateResponse(request, "courses/log.html", {"page": page, "tab": "settings"})
