@@ -4,13 +4,16 @@ from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
-from django.core.exceptions import RequestDataTooBig
+from django.core.exceptions import PermissionDenied, RequestDataTooBig
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 from rest_framework import exceptions
 
 from accounts.language import reader_language
+from accounts.refusals import Refused, Throttled
+from courses.services.admission import NoSuchAssignment
 from grader.intake import Refusal
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -23,6 +26,10 @@ def api_error(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
         case Refusal():
             status = 413 if error.is_about_size else 400
             return _json(status, error.key.replace("-", "_"), error.message(reader_language()))
+        case Refused():
+            return _refused(request, error)
+        case PermissionDenied():
+            return forbidden(request)
         case RequestDataTooBig():
             return too_large(request)
         case Http404() | exceptions.NotFound():
@@ -45,6 +52,10 @@ def bad_request(request: HttpRequest, exception: Exception | None = None) -> Htt
     return _answer(request, 400, "bad_request", _("This request cannot be read."))
 
 
+def forbidden(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    return _answer(request, 403, "forbidden", _("Your role does not allow this."))
+
+
 def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
     return _answer(
         request, 404, "not_found", _("There is nothing here, or it is not yours to see.")
@@ -52,7 +63,7 @@ def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpR
 
 
 def too_large(request: HttpRequest) -> HttpResponse:
-    message = _("This is too large. Code may be up to 256 KB, and a notebook up to 10 MB.")
+    message = _("This is too large. Code may be up to 256 KB, and a notebook or roster 10 MB.")
     return _answer(request, 413, "too_large", message)
 
 
@@ -72,6 +83,13 @@ def refuse_large_requests(get_response: Handler) -> Handler:
     return middleware
 
 
+class ExplainRefusals(MiddlewareMixin):
+    """For a refusal that no form has shown."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return _refused(request, error) if isinstance(error, Refused) else None
+
+
 def describe_errors(result: dict[str, Any], **_context: Any) -> dict[str, Any]:
     """Adds the error shape to every operation of the OpenAPI schema."""
     text = {"type": "string"}
@@ -85,6 +103,11 @@ def describe_errors(result: dict[str, Any], **_context: Any) -> dict[str, Any]:
         for operation in operations.values():
             operation["responses"]["default"] = {"description": "An error.", "content": content}
     return result
+
+
+def _refused(request: HttpRequest, refusal: Refused) -> HttpResponse:
+    status = {NoSuchAssignment: 400, Throttled: 429}.get(type(refusal), 409)
+    return _answer(request, status, refusal.code, str(refusal))
 
 
 def _answer(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.conf import settings
+from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from django.db import connections
 from gunicorn.app.base import BaseApplication
@@ -41,6 +42,8 @@ class Server(BaseApplication):  # type: ignore[misc]
         if not everywhere:
             settings.ALLOWED_HOSTS.append(self._host)
         elif not settings.NAMED_HOSTS:
+            if settings.HAS_MAIL:  # Or a reset link would lead wherever its asker chose.
+                raise CommandError("To send mail, name the site in EIGENGRADE_ALLOWED_HOSTS.")
             settings.ALLOWED_HOSTS.append("*")
         connections.close_all()  # A connection must not cross the fork.
         super().run()

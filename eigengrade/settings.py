@@ -48,13 +48,22 @@ CELERY_TASK_PUBLISH_RETRY = False  # The sweep retries. A student should not wai
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 
+HAS_MAIL = bool(env.str("EMAIL_URL", ""))
+if HAS_MAIL:
+    globals().update(env.email_url("EMAIL_URL"))
+DEFAULT_FROM_EMAIL = env.str("EIGENGRADE_MAIL_FROM", "") or "eigengrade@localhost"
+EMAIL_TIMEOUT = 10
+
 INSTALLED_APPS = [
     "eigengrade",
+    "overview",
+    "gradebook",
     "exercises",
     "courses",
     "accounts",
     "django.contrib.auth",
     "django.contrib.contenttypes",
+    "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_ace",
@@ -71,6 +80,8 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "eigengrade.errors.ExplainRefusals",
 ]
 ROOT_URLCONF = "eigengrade.urls"
 TEMPLATES = [
@@ -82,6 +93,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.template.context_processors.i18n",
                 "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
             ]
         },
     }
@@ -90,6 +102,12 @@ TEMPLATES = [
 AUTH_USER_MODEL = "accounts.User"
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "home"
+# A class signs in all at once, and scrypt asks for memory where PBKDF2 asks for seconds of CPU.
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.ScryptPasswordHasher"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword")
+]
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],

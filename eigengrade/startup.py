@@ -8,7 +8,7 @@ from django.db import OperationalError, transaction
 
 from coursepack.files import ContentError
 from coursepack.library import chapters
-from courses.services import publish_chapters
+from courses.services.content import publish_chapters
 from exercises.services import publish_exercises
 
 

@@ -6,11 +6,13 @@ from drf_spectacular.views import SpectacularAPIView
 import accounts.urls
 import courses.urls
 import exercises.urls
+import gradebook.urls
+import overview.urls
 
 from . import errors
 from .health import healthz
 
-_ROOMS = (accounts.urls, courses.urls, exercises.urls)
+_ROOMS = (accounts.urls, courses.urls, exercises.urls, gradebook.urls, overview.urls)
 
 urlpatterns = [
     path("healthz", healthz),
@@ -21,5 +23,6 @@ urlpatterns = [
 ]
 
 handler400 = errors.bad_request
+handler403 = errors.forbidden
 handler404 = errors.not_found
 handler500 = errors.server_error

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from functools import wraps
 from uuid import UUID, uuid5
 
+from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_POST
 
 from accounts.authentication import caller
 from accounts.language import reader_language
+from accounts.refusals import Refused
 from grader.intake import Refusal, source_from_text
 
 from . import services
@@ -17,6 +19,7 @@ from .selectors import Desk, desk_or_404
 from .uploads import source_from_upload
 
 _FIRST_WAIT_SECONDS = 1  # Most verdicts come with the answer. The page asks again for the rest.
+_PLAIN = "text/plain; charset=utf-8"
 
 View = Callable[[HttpRequest, UUID, str], HttpResponse]
 
@@ -29,9 +32,9 @@ def _action(act: Callable[[HttpRequest, Desk], HttpResponse]) -> View:
             return act(request, desk_or_404(caller(request), course, slug))
         except Refusal as refusal:
             status = 413 if refusal.is_about_size else 400
-            return HttpResponse(
-                refusal.message(reader_language()), "text/plain; charset=utf-8", status
-            )
+            return HttpResponse(refusal.message(reader_language()), _PLAIN, status)
+        except Refused as refusal:
+            return HttpResponse(str(refusal), _PLAIN, 409)
 
     return view
 
@@ -62,9 +65,18 @@ def submit(request: HttpRequest, desk: Desk) -> HttpResponse:
     code = _keep(desk, source_from_text(request.POST.get("code", "")))
     # The page sends a token again only after a lost answer, so that a retry is not an attempt.
     token = request.POST.get("token", "")
-    key = token and uuid5(desk.enrollment.course_id, repr((token, desk.problem.key, code))).hex
-    evaluation, _ = services.submit(desk.enrollment, desk.exercise, code, key)
+    assignment = _assignment(request)
+    press = repr((token, desk.problem.key, code, assignment))
+    key = token and uuid5(desk.enrollment.course_id, press).hex
+    evaluation, _ = services.submit(desk.enrollment, desk.exercise, code, key, assignment)
     return render_result(request, evaluation, _FIRST_WAIT_SECONDS)
+
+
+def _assignment(request: HttpRequest) -> UUID | None:
+    try:
+        return UUID(chosen) if (chosen := request.POST.get("assignment")) else None
+    except ValueError:
+        raise BadRequest from None
 
 
 def _keep(desk: Desk, code: str) -> str:

@@ -2,9 +2,8 @@ from typing import Any
 from uuid import UUID
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import exceptions, generics, status
+from rest_framework import exceptions, generics
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -18,20 +17,13 @@ from .serializers import ExerciseSerializer, HandInSerializer, SubmissionSeriali
 from .waiting import wait_for
 
 _MAX_KEY_LENGTH = 255
-_DESCRIBER = (
-    SubmissionSerializer()
-)  # Shared: building its nested fields costs more than using them.
+# Shared, since building its nested fields costs more than using them.
+_DESCRIBER = SubmissionSerializer()
 _IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key",
     location=OpenApiParameter.HEADER,
     description="Sending the same key again returns the first submission, with status 200.",
 )
-
-
-class KeyReused(exceptions.APIException):
-    status_code = status.HTTP_409_CONFLICT
-    default_code = "key_reused"
-    default_detail = gettext_lazy("This idempotency key was already used for another submission.")
 
 
 class Exercises(generics.ListAPIView[Any]):
@@ -63,11 +55,8 @@ class Submissions(generics.GenericAPIView[Evaluation]):
         wait, key = _wait(request), _idempotency_key(request)
         hand_in = HandInSerializer(data=request.data)
         hand_in.is_valid(raise_exception=True)
-        code = hand_in.validated_data["code"]
-        try:
-            evaluation, is_new = services.submit(desk.enrollment, desk.exercise, code, key)
-        except services.KeyReused:
-            raise KeyReused from None
+        code, assignment = hand_in.validated_data["code"], hand_in.validated_data["assignment"]
+        evaluation, is_new = services.submit(desk.enrollment, desk.exercise, code, key, assignment)
         wait_for(evaluation, wait)
         return Response(_described(evaluation), 201 if is_new else 200)
 
@@ -75,7 +64,7 @@ class Submissions(generics.GenericAPIView[Evaluation]):
 class Submission(generics.GenericAPIView[Evaluation]):
     @extend_schema(parameters=[WaitSerializer], responses=SubmissionSerializer)
     def get(self, request: Request, id: UUID) -> Response:
-        """A submission with its report, for its author or an instructor of its course."""
+        """A submission with its report, for its author or the staff of its course."""
         evaluation = selectors.evaluation_or_404(caller(request), id)
         wait_for(evaluation, _wait(request))
         return Response(_described(evaluation))
@@ -102,6 +91,7 @@ def _described(evaluation: Evaluation) -> Json:
     facts = {
         "id": submission.id,
         "exercise": submission.slug,
+        "assignment": submission.assignment_id,
         "received_at": submission.received_at,
         "code": submission.code,
     }

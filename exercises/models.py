@@ -3,10 +3,13 @@ from typing import Any, NoReturn
 
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from coursepack.chapter import Problem
 from coursepack.library import problems
-from courses.models import ContentRow, Enrollment
+from courses.models import ContentRow, Course, Enrollment, Item
+
+KIND = "exercise"  # What assignments and findings call this activity.
 
 
 class Exercise(ContentRow):
@@ -56,6 +59,8 @@ class SubmissionQuerySet(models.QuerySet["Submission"]):
 
 class Submission(Code):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    # What it counts for. None for practice.
+    item = models.ForeignKey(Item, models.PROTECT, null=True, db_index=False, related_name="+")
     seed = models.BigIntegerField()
     idempotency_key = models.CharField(max_length=255, blank=True)
     received_at = models.DateTimeField(default=timezone.now)
@@ -63,7 +68,11 @@ class Submission(Code):
     objects = SubmissionQuerySet.as_manager()
 
     class Meta:
-        indexes = (models.Index(fields=["enrollment", "exercise", "received_at"]),)
+        indexes = (
+            models.Index(fields=["enrollment", "exercise", "received_at", "id"]),
+            # Holds all that the gradebook reads, which so never touches the rows with their code.
+            models.Index(fields=["item", "enrollment", "received_at", "id"]),
+        )
         constraints = (
             models.UniqueConstraint(
                 fields=["enrollment", "idempotency_key"],
@@ -76,6 +85,10 @@ class Submission(Code):
         if not self._state.adding:
             raise Immutable("A submission never changes. Add an evaluation instead.")
         super().save(**kwargs)
+
+    @property
+    def assignment_id(self) -> uuid.UUID | None:
+        return self.item.assignment_id if self.item else None
 
 
 class Status(models.TextChoices):
@@ -114,11 +127,36 @@ class Job(models.Model):
         raise NotImplementedError
 
 
+class Regrade(models.Model):
+    """A new evaluation for each of a course's submissions to one exercise, current if applied."""
+
+    class State(models.TextChoices):
+        OPEN = "open", _("Not applied yet")
+        APPLIED = "applied", _("Applied")
+        DISCARDED = "discarded", _("Discarded")
+        UNDONE = "undone", _("Undone")
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    course = models.ForeignKey(Course, models.PROTECT, related_name="regrades")
+    exercise = models.ForeignKey(Exercise, models.PROTECT, related_name="regrades")
+    state = models.CharField(max_length=16, choices=State, default=State.OPEN)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.exercise_id.partition("/")[2]
+
+    @property
+    def problem(self) -> Problem | None:
+        return problems().get(self.exercise_id)
+
+
 class Evaluation(Job):
     """One grading of a submission. A regrade adds another."""
 
     submission = models.ForeignKey(Submission, models.PROTECT, related_name="evaluations")
     is_current = models.BooleanField(default=True)
+    regrade = models.ForeignKey(Regrade, models.PROTECT, null=True, related_name="evaluations")
+    replaces = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
     # The score as an exact fraction. Null until there is a verdict: our fault is never a zero.
     cases_passed = models.PositiveSmallIntegerField(null=True)
     cases_total = models.PositiveSmallIntegerField(null=True)
@@ -126,6 +164,10 @@ class Evaluation(Job):
     versions = models.JSONField(default=dict)
 
     class Meta:
+        indexes = (
+            # For the gradebook, as on Submission: the rows hold long reports.
+            models.Index(fields=["submission", "is_current", "cases_passed", "cases_total"]),
+        )
         constraints = (
             models.UniqueConstraint(
                 fields=["submission"], condition=models.Q(is_current=True), name="one_current"

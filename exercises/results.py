@@ -39,6 +39,7 @@ def result_context(job: Job, reader: User) -> dict[str, Any]:
         "course": work.enrollment.course,
         "problem": problem,
         "work": work,
+        "lines": work.code.rstrip("\n").split("\n"),
         "is_run": is_run,
         "is_mine": is_mine,
         "report": report,

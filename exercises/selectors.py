@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from datetime import datetime
 from uuid import UUID
 
 from django.db.models import Count, F, FloatField, Max, Q, QuerySet
@@ -11,11 +12,12 @@ from accounts.models import User
 from coursepack.chapter import Problem
 from coursepack.feedback import explain, no_verdict
 from coursepack.library import problems
-from courses.models import Enrollment
-from courses.selectors import enrollment_or_404, readable_by
+from courses.deadlines import Terms
+from courses.models import Enrollment, Item
+from courses.selectors import bars_practice, enrollment_or_404, readable_by, set_items
 from grader.report import Json
 
-from .models import Evaluation, Exercise, Job, Run, Status, Submission
+from .models import KIND, Evaluation, Exercise, Job, Run, Status, Submission
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,28 @@ class Progress:
         return self.best_score == 1
 
 
+@dataclass(frozen=True)
+class Destination:
+    item: Item
+    terms: Terms
+    attempts_used: int
+    now: datetime
+
+    @property
+    def attempts_left(self) -> int | None:
+        most = self.terms.max_attempts
+        return None if most is None else max(0, most - self.attempts_used)
+
+    @property
+    def days_late(self) -> int:
+        return self.terms.days_late(self.now)
+
+
 def desk_or_404(user: User, course: UUID, slug: str) -> Desk:
-    enrollment = enrollment_or_404(user, course)
+    return desk_of(enrollment_or_404(user, course), slug)
+
+
+def desk_of(enrollment: Enrollment, slug: str) -> Desk:
     exercise = Exercise.named(enrollment.course.chapter_id, slug)
     if not (problem := problems().get(exercise.id)):
         raise Http404
@@ -63,7 +85,30 @@ def history(desk: Desk) -> QuerySet[Evaluation]:
     mine = Evaluation.objects.filter(
         is_current=True, submission__enrollment=desk.enrollment, submission__exercise=desk.exercise
     )
-    return mine.select_related("submission").order_by("-submission__received_at")
+    return mine.select_related("submission__item__assignment").order_by("-submission__received_at")
+
+
+def attempts_used(enrollment: Enrollment, item: Item) -> int:
+    """One that is still being graded counts. One that we failed to grade does not."""
+    made = Evaluation.objects.filter(
+        is_current=True, submission__enrollment=enrollment, submission__item=item
+    )
+    return made.exclude(status=Status.SYSTEM_ERROR).count()
+
+
+def destinations(desk: Desk, now: datetime, wanted: str | None) -> dict[str, object]:
+    """What a submission made now could count for: an assignment's id, or "" for practice."""
+    places = set_items(desk.enrollment, KIND, desk.problem.key)
+    offered = [
+        Destination(place.item, place.terms, attempts_used(desk.enrollment, place.item), now)
+        for place in places
+        if place.terms.is_open(now)
+    ]
+    offered.sort(key=lambda place: (place.attempts_left == 0, place.days_late > 0))
+    may_practice = not bars_practice(places, now)
+    choices = [str(place.item.assignment_id) for place in offered] + [""] * may_practice
+    chosen = wanted if wanted in choices else choices[0]
+    return {"destinations": offered, "may_practice": may_practice, "chosen": chosen}
 
 
 def starting_code(desk: Desk) -> str:

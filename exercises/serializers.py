@@ -50,19 +50,15 @@ class HandInSerializer(s.Serializer[Any]):
     code = SourceField(required=False, help_text="Python source.")
     file = s.FileField(required=False, allow_empty_file=True, help_text="A .py or .ipynb file.")
     assignment = s.UUIDField(
-        required=False, allow_null=True, help_text="What it counts for. Leave it out to practice."
+        default=None, allow_null=True, help_text="What it counts for. Leave it out to practice."
     )
-
-    def validate_assignment(self, assignment: object) -> None:
-        if assignment:
-            raise s.ValidationError(_("This course has no such assignment."))
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if ("code" in attrs) == ("file" in attrs):
             raise s.ValidationError(_("Send either code or a file."))
         if "file" in attrs:
-            return {"code": source_from_upload(attrs["file"])}
-        return {"code": source_from_text(attrs["code"])}
+            return attrs | {"code": source_from_upload(attrs["file"])}
+        return attrs | {"code": source_from_text(attrs["code"])}
 
 
 class CaseSerializer(s.Serializer[Any]):
@@ -125,6 +121,7 @@ class ShownCaseSerializer(CaseSerializer):
 class SubmissionSerializer(s.Serializer[Any]):
     id = s.UUIDField()
     exercise = s.SlugField()
+    assignment = s.UUIDField(allow_null=True)
     received_at = s.DateTimeField()
     code = s.CharField()
     status = s.ChoiceField(Status.values)

@@ -2,21 +2,22 @@
 
 from collections.abc import Collection
 from functools import partial
+from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from accounts.refusals import Refused
 from coursepack.chapter import Chapter
 from courses.models import Enrollment
-from courses.services import publish_rows
+from courses.services.admission import admit
+from courses.services.content import publish_rows
 
 from . import tasks
 from .leases import NUDGE_PATIENCE
-from .models import Draft, Evaluation, Exercise, Run, Submission
-
-
-class KeyReused(Exception):
-    """An idempotency key came again with other code, or for another exercise."""
+from .models import KIND, Draft, Evaluation, Exercise, Run, Submission
+from .selectors import attempts_used
 
 
 def publish_exercises(chapters: Collection[Chapter]) -> None:
@@ -40,31 +41,42 @@ def start_run(enrollment: Enrollment, exercise: Exercise, code: str) -> Run:
     return run
 
 
-@transaction.atomic
 def submit(
-    enrollment: Enrollment, exercise: Exercise, code: str, idempotency_key: str = ""
+    enrollment: Enrollment,
+    exercise: Exercise,
+    code: str,
+    idempotency_key: str = "",
+    assignment: UUID | None = None,
 ) -> tuple[Evaluation, bool]:
     """The submission's current evaluation, and whether the submission is new."""
-    if idempotency_key and (earlier := _sent_before(enrollment, idempotency_key)):
-        if (earlier.submission.exercise_id, earlier.submission.code) != (exercise.pk, code):
-            raise KeyReused
-        return earlier, False
-    submission = Submission.objects.create(
-        enrollment=enrollment,
-        exercise=exercise,
-        code=code,
-        seed=enrollment.seed_for(exercise.key),
-        idempotency_key=idempotency_key,
-    )
-    check_at = submission.received_at + NUDGE_PATIENCE
-    evaluation = Evaluation.objects.create(submission=submission, check_at=check_at)
-    transaction.on_commit(partial(tasks.nudge, evaluation))
+    received_at = timezone.now()  # Before any wait for a lock, which must make nobody late.
+    with transaction.atomic():
+        if idempotency_key or assignment:
+            # One student's requests take turns here. On SQLite, the transaction is itself the lock.
+            Enrollment.objects.select_for_update(no_key=True).get(pk=enrollment.pk)
+        if idempotency_key and (earlier := _sent_before(enrollment, idempotency_key)):
+            sent = earlier.submission
+            if (sent.exercise_id, sent.code, sent.assignment_id) != (exercise.pk, code, assignment):
+                message = _("This idempotency key was already used for another submission.")
+                raise Refused("key_reused", message)
+            return earlier, False
+        used = partial(attempts_used, enrollment)
+        submission = Submission.objects.create(
+            enrollment=enrollment,
+            exercise=exercise,
+            item=admit(enrollment, (KIND, exercise.key), assignment, received_at, used),
+            code=code,
+            seed=enrollment.seed_for(exercise.key),
+            idempotency_key=idempotency_key,
+            received_at=received_at,
+        )
+        check_at = received_at + NUDGE_PATIENCE
+        evaluation = Evaluation.objects.create(submission=submission, check_at=check_at)
+        transaction.on_commit(partial(tasks.nudge, evaluation))
     return evaluation, True
 
 
 def _sent_before(enrollment: Enrollment, key: str) -> Evaluation | None:
-    # Two copies of a request take turns here. On SQLite, the transaction is itself the lock.
-    Enrollment.objects.select_for_update().get(pk=enrollment.pk)
     return Evaluation.objects.filter(
         is_current=True, submission__enrollment=enrollment, submission__idempotency_key=key
     ).first()

@@ -1,10 +1,12 @@
 """Celery tasks, which take ids, and the nudges that queue them."""
 
 import logging
+import time
 from datetime import datetime, timedelta
 
 from celery import shared_task
 from celery.canvas import Signature
+from django.db.models import Q
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
@@ -17,6 +19,8 @@ from .models import PENDING, Evaluation, Job, Run, Status
 logger = logging.getLogger(__name__)
 
 _RUNS_KEPT = timedelta(days=1)
+_REGRADE_TURN_SECONDS = 5
+_WAITING_REGRADE = Q(status=Status.QUEUED, is_current=False)
 
 
 @shared_task
@@ -45,16 +49,46 @@ def sweep(*, everything: bool = False) -> None:
     for model in (Evaluation, Run):
         pending = model.objects.filter(status__in=PENDING).only("status", "tries")
         overdue = pending if everything else pending.filter(check_at__lte=now)
+        if model is Evaluation:  # These are not lost. They wait for a quiet moment.
+            overdue = overdue.exclude(_WAITING_REGRADE)
         for job in overdue.order_by("created_at"):
             _put_back(job, now)
+    if Evaluation.objects.filter(_WAITING_REGRADE).exists():
+        nudge_regrades()
     Run.objects.filter(created_at__lt=now - _RUNS_KEPT).delete()
 
 
+@shared_task
+def advance_regrades() -> None:
+    """Regrades one submission at a time, and starts none while a student is waiting."""
+    until = time.monotonic() + _REGRADE_TURN_SECONDS
+    while time.monotonic() < until:
+        if Evaluation.objects.filter(status=Status.RUNNING, is_current=False).exists():
+            return  # Another task has the turn.
+        if _is_anyone_waiting():
+            time.sleep(0.1)
+        elif job := Evaluation.objects.filter(_WAITING_REGRADE).order_by("pk").first():
+            _attempt(job)
+        else:
+            return
+    if not _is_anyone_waiting():  # Else the sweep comes back to it.
+        nudge_regrades()
+
+
 def nudge(job: Job) -> None:
-    if isinstance(job, Evaluation):
-        _send(evaluate.s(job.pk))
-    else:
+    if not isinstance(job, Evaluation):
         _send(run.s(str(job.pk)))
+    elif job.is_current:
+        _send(evaluate.s(job.pk))
+
+
+def nudge_regrades() -> None:
+    _send(advance_regrades.s())
+
+
+def _is_anyone_waiting() -> bool:
+    live = Evaluation.objects.filter(status__in=PENDING, is_current=True)
+    return live.exists() or Run.objects.filter(status__in=PENDING).exists()
 
 
 def draw_ahead(exercise: str, seed: int) -> None:

@@ -5,12 +5,16 @@ from uuid import UUID
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.response import TemplateResponse
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.authentication import caller
 from accounts.language import reader_language
-from courses.selectors import enrollment_or_404, open_findings
+from courses.access import for_members
+from courses.models import Enrollment
+from courses.selectors import enrollments_of
 from grader import intake
 from grader.instances import examples
 from grader.report import worked
@@ -21,35 +25,30 @@ from .results import result_context
 _HISTORY_PAGE = 10
 
 
+@for_members
 @require_safe
 @never_cache
-def chapter(request: HttpRequest, course: UUID) -> HttpResponse:
-    enrollment = enrollment_or_404(caller(request), course)
-    content, progress = enrollment.course.content, selectors.progress(enrollment)
+def chapter(request: HttpRequest, me: Enrollment) -> HttpResponse:
+    content, progress = me.course.content, selectors.progress(me)
     topics = [topic for topic in (content.topics if content else []) if topic.problems]
-    catalog = content.misconceptions if content else {}
     context = {
-        "course": enrollment.course,
+        "tab": "exercises",
         "rows": [(topic, progress[p.key]) for topic in topics for p in topic.problems],
         "passed": sum(entry.passed for entry in progress.values()),
         "next": next((entry for entry in progress.values() if not entry.passed), None),
-        "to_review": [
-            (catalog[finding.misconception.key], progress.get(finding.item_key), finding.source)
-            for finding in open_findings(enrollment)
-            if finding.misconception.key in catalog
-        ],
     }
-    return render(request, "exercises/chapter.html", context)
+    return TemplateResponse(request, "exercises/chapter.html", context)
 
 
+@for_members
 @require_safe
 @never_cache  # Or the Back button would bring an old draft back, to be saved over the new one.
-def workbench(request: HttpRequest, course: UUID, slug: str) -> HttpResponse:
-    desk = selectors.desk_or_404(caller(request), course, slug)
-    tasks.draw_ahead(str(desk.exercise), desk.enrollment.seed_for(slug))
+def workbench(request: HttpRequest, me: Enrollment, slug: str) -> HttpResponse:
+    desk = selectors.desk_of(me, slug)
+    tasks.draw_ahead(str(desk.exercise), me.seed_for(slug))
     page = Paginator(selectors.history(desk), _HISTORY_PAGE).get_page(1)
     context = {
-        "course": desk.enrollment.course,
+        "tab": "exercises",
         "problem": desk.problem,
         "examples": [worked(example) for example in examples(desk.problem.exercise)],
         "editor": {
@@ -60,27 +59,39 @@ def workbench(request: HttpRequest, course: UUID, slug: str) -> HttpResponse:
         "source_limit": _limit(".py"),
         "notebook_limit": _limit(".ipynb"),
         "history": page,
+        **selectors.destinations(desk, timezone.now(), request.GET.get("assignment")),
         **(result_context(page[0], caller(request)) if page else {}),
     }
-    return render(request, "exercises/workbench.html", context)
+    return TemplateResponse(request, "exercises/workbench.html", context)
 
 
+@for_members
 @require_safe
 @never_cache
-def history(request: HttpRequest, course: UUID, slug: str) -> HttpResponse:
-    desk = selectors.desk_or_404(caller(request), course, slug)
+def history(request: HttpRequest, me: Enrollment, slug: str) -> HttpResponse:
+    desk = selectors.desk_of(me, slug)
     page = Paginator(selectors.history(desk), _HISTORY_PAGE).get_page(request.GET.get("page"))
-    context = {"course": desk.enrollment.course, "problem": desk.problem, "history": page}
-    return render(request, "exercises/history.html", context)
+    context = {"problem": desk.problem, "history": page}
+    return TemplateResponse(request, "exercises/history.html", context)
+
+
+@for_members
+@require_safe
+@never_cache
+def destinations(request: HttpRequest, me: Enrollment, slug: str) -> HttpResponse:
+    desk = selectors.desk_of(me, slug)
+    context = selectors.destinations(desk, timezone.now(), request.GET.get("assignment"))
+    return TemplateResponse(request, "exercises/destinations.html", context)
 
 
 @require_safe
 @never_cache
 def submission(request: HttpRequest, id: UUID) -> HttpResponse:
     evaluation = selectors.evaluation_or_404(caller(request), id)
-    lines = evaluation.submission.code.rstrip("\n").split("\n")
-    context = {**result_context(evaluation, caller(request)), "lines": lines}
-    return render(request, "exercises/submission.html", context)
+    context = result_context(evaluation, caller(request))
+    context["me"] = enrollments_of(caller(request)).filter(course=context["course"]).first()
+    with timezone.override(context["course"].zone):
+        return render(request, "exercises/submission.html", context)
 
 
 def _limit(suffix: str) -> dict[str, object]:

@@ -7,14 +7,14 @@ from django.db import transaction
 from django.utils import timezone
 
 from coursepack.chapter import Problem
-from courses.services import record_findings
 from grader.grading import grade, run_examples
 from grader.provenance import grading_digest, library_versions
 from grader.report import Report
 from grader.sandbox import Limits, Sandbox
 
 from . import leases
-from .models import Evaluation, Job, Submission
+from .findings import note_findings
+from .models import Evaluation, Job
 
 _LEASE_MARGIN_SECONDS = 30  # To start a zygote, draw the cases and judge.
 
@@ -33,15 +33,13 @@ def perform(job: Job) -> None:
     if not (problem := job.work.problem):
         raise LookupError(f"This worker's content has no exercise {job.work.exercise_id}.")
     if isinstance(job, Evaluation):
-        _evaluate(job, problem)
+        store(job, problem, grade(sandbox, problem.exercise, job.work.code, job.work.seed))
     else:
         report = run_examples(sandbox, problem.exercise, job.work.code)
         leases.finish(job, timezone.now(), report["status"], report=report)
 
 
-def _evaluate(evaluation: Evaluation, problem: Problem) -> None:
-    submission = evaluation.submission
-    report = grade(sandbox, problem.exercise, submission.code, submission.seed)
+def store(evaluation: Evaluation, problem: Problem, report: Report) -> None:
     results = {
         "report": report,
         "cases_passed": sum(case["outcome"] == "passed" for case in report["cases"]),
@@ -52,20 +50,4 @@ def _evaluate(evaluation: Evaluation, problem: Problem) -> None:
     with transaction.atomic():
         won = leases.finish(evaluation, timezone.now(), report["status"], **results)
         if won and evaluation.is_current:
-            _record_findings(submission, problem, report)
-
-
-def _record_findings(submission: Submission, problem: Problem, report: Report) -> None:
-    if report["status"] == "passed":
-        shown = dict.fromkeys(problem.misconceptions, False)
-    else:
-        links = (problem.mistakes[mistake].misconception for mistake in report["mistakes"])
-        shown = dict.fromkeys(filter(None, links), True)
-    record_findings(
-        submission.enrollment_id,
-        "exercise",
-        submission.exercise_id,
-        submission.id,
-        submission.received_at,
-        shown,
-    )
+            note_findings(evaluation)

@@ -8,7 +8,7 @@ from accounts.models import User
 from accounts.services import issue_tokens
 from coursepack.library import chapters
 from courses.models import Course, Enrollment, Role
-from courses.services import publish_chapters
+from courses.services.content import publish_chapters
 from exercises import tasks
 from exercises.services import publish_exercises
 

@@ -1,13 +1,15 @@
 import json
 from typing import Any
 
-from django.core.management import BaseCommand, CommandParser
+from django.core.management import BaseCommand, CommandError, CommandParser
+from django.utils import timezone
 
 from accounts.services import issue_tokens
 from courses.models import Course, Role
 from eigengrade import demo
 from eigengrade.management.arguments import whole_number
 from eigengrade.startup import prepare_database
+from grader.sandbox import SandboxError
 
 
 class Command(BaseCommand):
@@ -19,7 +21,10 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         prepare_database()
-        course = demo.create_demo(options["students"])
+        try:
+            course = demo.create_demo(options["students"], timezone.now())
+        except SandboxError as error:
+            raise CommandError(f"Cannot grade safely here. {error}", returncode=2) from None
         if options["json"]:
             [instructor], students = (
                 _accounts(course, Role.INSTRUCTOR),

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
+from django.utils import timezone
 
 from courses.models import Course
 from eigengrade import demo
@@ -33,6 +34,6 @@ class Command(BaseCommand):
         greeting = [f"Its data is in {settings.DATA_DIR}. Stop it with Ctrl-C."]
         if options["demo"]:
             earlier = Course.objects.filter(is_demo=True).order_by("created_at").first()
-            course = earlier or demo.create_demo(_DEMO_STUDENTS)
+            course = earlier or demo.create_demo(_DEMO_STUDENTS, timezone.now())
             greeting += ["", "Demo logins:", *demo.logins(course)]
         Server(options["host"], options["port"], greeting).run()

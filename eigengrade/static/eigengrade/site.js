@@ -8,12 +8,7 @@ document.addEventListener("click", (event) => {
   localStorage.theme = root.dataset.theme = (root.dataset.theme ?? preferred) === "dark" ? "light" : "dark";
 });
 
-// The server writes times in UTC. Readers get them in their own zone.
-function localizeTimes(within) {
-  const style = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit", timeZoneName: "short" };
-  for (const time of within.querySelectorAll("time[datetime]")) {
-    time.textContent = new Date(time.dateTime).toLocaleString(root.lang, style);
-  }
-}
-document.addEventListener("DOMContentLoaded", () => localizeTimes(document));
-document.addEventListener("filled", (event) => localizeTimes(event.target));
+document.addEventListener("submit", (event) => {
+  const warning = event.submitter?.dataset.confirm;
+  if (warning && !confirm(warning)) event.preventDefault();
+});

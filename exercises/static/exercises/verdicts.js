@@ -2,7 +2,6 @@
 
 export function fill(box, html) {
   box.innerHTML = html;
-  box.dispatchEvent(new Event("filled", { bubbles: true }));
 }
 
 export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));

@@ -25,17 +25,27 @@ async function handIn(action) {
     const code = editor.getValue();
     checkSize(pad, new Blob([code]).size);
     token ??= crypto.getRandomValues(new Uint32Array(4)).join("-");
-    fill(result, await post(pad, action, { code, token }));
+    fill(result, await post(pad, action, { code, token, assignment: chosenAssignment() }));
     if (action === "submit") token = null;
     report(null);
   } catch (trouble) {
+    if (!trouble.isPassing) showDestinations();
     return report(trouble);
   } finally {
     setBusy(false);
   }
   await follow(result);
   announce();
-  if (action === "submit") await showHistory(1);
+  if (action === "submit") await Promise.all([showHistory(1), showDestinations()]);
+}
+
+const chosenAssignment = () => $("destinations").querySelector(":checked")?.value ?? "";
+
+// The student's choice stays, for as long as it is offered.
+async function showDestinations() {
+  const query = $("destinations").querySelector(":checked") ? `assignment=${chosenAssignment()}` : "";
+  const response = await fetch(`${pad.dataset.url}destinations/?${query}`).catch(() => null);
+  if (response?.ok && !response.redirected) fill($("destinations"), await response.text());
 }
 
 function setBusy(busy) {

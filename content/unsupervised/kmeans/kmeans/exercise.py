@@ -100,8 +100,10 @@ def not_converged(X, k, seed):
     def test(labels, centers):
         if at_rest(X, labels, centers) or len(set(labels)) < k:
             return None
-        mostly = np.mean(squared(X, centers).argmin(axis=1) == labels) > 0.6
-        half_a_step = assigned(X, labels, centers) or (centered(X, labels, centers) and mostly)
+        is_centered = centered(X, labels, centers)
+        if is_centered and np.mean(squared(X, centers).argmin(axis=1) == labels) <= 0.6:
+            return None  # One round from an unlucky start, or labels that were never assigned.
+        half_a_step = is_centered or assigned(X, labels, centers)
         return half_a_step and not centered(X, labels, centers, medians)
 
     return Pattern(test=test, example=lambda: runs(X, k)[0][0][0])

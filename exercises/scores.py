@@ -1,0 +1,87 @@
+"""What the gradebook reads, each in one query however large the class is."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from django.db.models import Count, Q, QuerySet
+
+from courses.attempts import Attempt
+from courses.models import Course, Enrollment, Item
+from grader.provenance import grading_digest
+
+from .models import Evaluation, Regrade, Status
+from .regrades import with_verdicts
+
+
+@dataclass
+class Effort:
+    """By enrollment, the graded submissions to one exercise up to its first pass, if any."""
+
+    to_pass: dict[int, int] = field(default_factory=dict)
+    in_vain: Counter[int] = field(default_factory=Counter)
+    latest: dict[int, int] = field(default_factory=dict)  # The last of those evaluations.
+
+
+def attempts(
+    items: Collection[int], enrollments: Collection[int] | None, as_if: Regrade | None = None
+) -> Iterator[Attempt]:
+    """`as_if` gives them as they would be with an open regrade applied."""
+    counted = Q(is_current=True)
+    if as_if:
+        anew = with_verdicts(as_if)
+        counted = (counted & ~Q(pk__in=anew.values("replaces"))) | Q(pk__in=anew)
+    found = Evaluation.objects.filter(counted, submission__item__in=items)
+    if enrollments is not None:
+        found = found.filter(submission__enrollment__in=enrollments)
+    rows = found.values_list(
+        "submission__enrollment",
+        "submission__item",
+        "submission__received_at",
+        "cases_passed",
+        "cases_total",
+    )
+    return map(Attempt._make, rows)
+
+
+def work_on(enrollment: Enrollment, item: Item) -> QuerySet[Evaluation]:
+    """Current evaluations, newest first."""
+    made = Evaluation.objects.filter(
+        is_current=True, submission__enrollment=enrollment, submission__item=item
+    )
+    return made.select_related("submission").order_by("-submission__received_at")
+
+
+def efforts(students: QuerySet[Enrollment]) -> dict[str, Effort]:
+    """By slug. Practice counts too."""
+    graded = Evaluation.objects.filter(
+        is_current=True, submission__enrollment__in=students, cases_total__isnull=False
+    )
+    rows = graded.order_by("submission__received_at").values_list(
+        "pk", "submission__enrollment", "submission__exercise", "cases_passed", "cases_total"
+    )
+    found: dict[str, Effort] = defaultdict(Effort)
+    for evaluation, student, exercise, passed, total in rows:
+        effort = found[exercise.partition("/")[2]]
+        if student not in effort.to_pass:
+            effort.in_vain[student] += 1
+            effort.latest[student] = evaluation
+            if passed == total:
+                effort.to_pass[student] = effort.in_vain.pop(student)
+    return found
+
+
+def freshness(course: Course) -> dict[str, Counter[str]]:
+    """By slug: how many submissions there are in `all`, `ungraded`, and `stale` (by older code)."""
+    current = Evaluation.objects.filter(is_current=True, submission__enrollment__course=course)
+    groups = current.values_list("submission__exercise__key", "grader_digest", "status")
+    problems = course.content.problems if course.content else {}
+    counts: dict[str, Counter[str]] = {key: Counter() for key in problems}
+    for key, digest, status, count in groups.annotate(count=Count("pk")):
+        if key in problems:
+            counts[key]["all"] += count
+            counts[key]["ungraded"] += count * (status == Status.SYSTEM_ERROR)
+            counts[key]["stale"] += count * (
+                digest not in ("", grading_digest(problems[key].digest))
+            )
+    return counts

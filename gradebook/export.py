@@ -1,0 +1,45 @@
+"""The gradebook as rows of a spreadsheet. Its words are fixed, so that a program can read them."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from django.http import HttpResponse
+from django.utils import timezone
+
+from courses import spreadsheets
+from courses.models import Course
+from courses.selectors import students_of
+from courses.spreadsheets import Value
+
+from .book import Book
+from .policy import Mark, State, rounded
+
+
+def download(course: Course, suffix: str) -> HttpResponse:
+    now = timezone.now()
+    name = f"gradebook-{now.astimezone(course.zone):%Y-%m-%d}"
+    return spreadsheets.download(_rows(Book(course, now)), name, suffix)
+
+
+def _rows(book: Book) -> Iterator[list[Value]]:
+    yield [
+        *("student_id", "name", "email", "section"),
+        *(f"{item} [{item.points}]" for item in book.items),
+        *(f"{category} [%]" for category in book.categories),
+        "total [%]",
+    ]
+    for row in book.rows(list(students_of(book.course))):
+        yield [
+            *(row.student.student_id, row.student.name, row.student.email, row.student.section),
+            *map(_cell, row.marks),
+            *(_number(subtotal.percent) for subtotal in row.subtotals),
+            _number(row.total),
+        ]
+
+
+def _cell(mark: Mark) -> Value:
+    return _number(mark.points) if mark.state in (State.GRADED, State.NOT_DUE) else mark.state.value
+
+
+def _number(value: Fraction | None) -> Value:
+    return None if value is None else rounded(value)

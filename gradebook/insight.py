@@ -1,0 +1,140 @@
+"""What the class has understood, and who needs a word."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from fractions import Fraction
+from functools import cached_property
+from statistics import median_low
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from coursepack.chapter import Misconception, MistakeText, Problem
+from courses.models import Assignment, Course, Enrollment, Finding
+from courses.selectors import still_open, students_of
+from exercises import scores
+from exercises.models import Evaluation, Submission
+
+from .book import Book, Row
+from .policy import State
+
+STUCK_AFTER = 3  # Failed submissions, with no pass.
+_MOST_STUCK = 500
+_EXAMPLES = 2
+_MOST_ATTEMPTS = 6  # The last bar is for this many or more.
+
+
+@dataclass(frozen=True)
+class Histogram:
+    bars: list[tuple[str, int]]
+    median: Fraction | int | None
+
+    @cached_property
+    def tallest(self) -> int:
+        return max(count for _, count in self.bars)
+
+
+@dataclass(frozen=True)
+class Shown:
+    misconception: Misconception
+    findings: list[Finding]  # One for each student who still shows it, the latest first.
+    examples: list[Submission]
+
+
+@dataclass(frozen=True)
+class Uptake:
+    problem: Problem
+    passed: int
+    trying: int
+    attempts: Histogram
+
+    @property
+    def tried(self) -> int:
+        return self.passed + self.trying
+
+
+def insight(course: Course, section: str, now: datetime) -> dict[str, Any]:
+    enrolled = students_of(course).filter(section=section) if section else students_of(course)
+    students = {student.pk: student for student in enrolled}
+    book, efforts = Book(course, now), scores.efforts(enrolled)
+    rows = list(book.rows(list(students.values())))
+    problems = course.content.problems if course.content else {}
+    opened = [(n, a) for n, a in enumerate(book.assignments) if a.opens_at <= now]
+    return {
+        "size": len(students),
+        "misconceptions": _misconceptions(course, Finding.objects.filter(enrollment__in=enrolled)),
+        "uptake": [_uptake(p, efforts[key]) for key, p in problems.items()],
+        "stuck": _stuck(problems, efforts, students),
+        "stuck_after": STUCK_AFTER,
+        "not_started": _not_started(rows, opened, now),
+        "totals": _spread(row.total for row in rows),
+        "spreads": [(a, _spread(row.scores[n].percent for row in rows)) for n, a in opened],
+    }
+
+
+def _misconceptions(course: Course, findings: QuerySet[Finding]) -> list[Shown]:
+    by_key = defaultdict(list)
+    for finding in still_open(findings).select_related("enrollment"):
+        by_key[finding.misconception_id.partition("/")[2]].append(finding)
+    catalog = course.content.misconceptions if course.content else {}
+    sources = [finding.source for found in by_key.values() for finding in found[:_EXAMPLES]]
+    work = Submission.objects.select_related("enrollment").in_bulk(sources)
+    shown = [
+        Shown(catalog[key], found, [work[f.source] for f in found[:_EXAMPLES] if f.source in work])
+        for key, found in by_key.items()
+        if key in catalog
+    ]
+    return sorted(shown, key=lambda entry: -len(entry.findings))
+
+
+def _stuck(
+    problems: dict[str, Problem], efforts: dict[str, scores.Effort], students: dict[int, Enrollment]
+) -> list[tuple[int, Enrollment, Problem, list[MistakeText], UUID]]:
+    """Those with the most failures, each with their latest submission and its mistakes."""
+    stuck = [
+        (count, students[student], problem, efforts[key].latest[student])
+        for key, problem in problems.items()
+        for student, count in efforts[key].in_vain.items()
+        if count >= STUCK_AFTER and student in students
+    ]
+    stuck.sort(key=lambda entry: -entry[0])
+    latest = Evaluation.objects.filter(pk__in=[entry[-1] for entry in stuck[:_MOST_STUCK]])
+    rows = latest.values_list("pk", "report__mistakes", "submission")
+    told = {pk: (mistakes, work) for pk, mistakes, work in rows}
+    return [
+        (count, student, problem, [t for m in mistakes if (t := problem.mistakes.get(m))], work)
+        for count, student, problem, evaluation in stuck[:_MOST_STUCK]
+        for mistakes, work in [told[evaluation]]
+    ]
+
+
+def _uptake(problem: Problem, effort: scores.Effort) -> Uptake:
+    needed = list(effort.to_pass.values())
+    counts = Counter(min(n, _MOST_ATTEMPTS) for n in needed)
+    bars = [(f"{n}{'+' * (n == _MOST_ATTEMPTS)}", counts[n]) for n in range(1, _MOST_ATTEMPTS + 1)]
+    attempts = Histogram(bars, median_low(needed) if needed else None)
+    return Uptake(problem, len(needed), len(effort.in_vain), attempts)
+
+
+def _spread(percents: Iterable[Fraction | None]) -> Histogram:
+    known = sorted(percent for percent in percents if percent is not None)
+    counts, middle = Counter(min(percent // 10, 9) for percent in known), len(known) // 2
+    median = (known[middle] + known[~middle]) / 2 if known else None
+    return Histogram([(str(10 * n), counts[n]) for n in range(10)], median)
+
+
+def _not_started(
+    rows: Sequence[Row], opened: list[tuple[int, Assignment]], now: datetime
+) -> list[tuple[Assignment, list[Enrollment]]]:
+    """Who has handed in nothing of an assignment that is still open to them. The latest first."""
+
+    def is_idle(row: Row, n: int) -> bool:
+        states = {mark.state for mark in row.scores[n].marks} - {State.EXCUSED}
+        is_open = row.scores[n].terms.is_open(now)
+        return is_open and bool(states) and states <= {State.MISSING, State.NOT_DUE}
+
+    idle = [(a, [row.student for row in rows if is_idle(row, n)]) for n, a in reversed(opened)]
+    return [(assignment, students) for assignment, students in idle if students]

@@ -1,0 +1,174 @@
+"""From attempts to marks, and from marks to a total. It reads no database and no clock.
+
+Everything is an exact fraction until `rounded`, so thirds add up and a half is really a half.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from decimal import Decimal
+from enum import StrEnum
+from fractions import Fraction
+from functools import lru_cache
+from math import lcm
+from typing import NamedTuple
+from uuid import UUID
+
+from courses.attempts import Attempt
+from courses.deadlines import Terms
+from courses.models import Assignment, Category, Credit, Item, Keep
+
+from .models import Override
+
+_ZERO = Fraction(0)
+
+
+class State(StrEnum):
+    GRADED = "graded"
+    MISSING = "missing"  # Nothing by the deadline. It counts as 0.
+    PENDING = "pending"  # Handed in, with no verdict. It does not count, and nor do the rest.
+    EXCUSED = "excused"
+    NOT_DUE = "not_due"
+
+
+class Mark(NamedTuple):
+    item: Item
+    state: State
+    points: Fraction | None = None  # None if it does not count.
+    counted: Attempt | None = None
+    days_late: int = 0
+    attempts: int = 0  # With a verdict.
+    is_waiting: bool = False  # Some attempt has none.
+    override: Override | None = None
+
+    @property
+    def is_overridden(self) -> bool:
+        return self.override is not None
+
+    @property
+    def comment(self) -> str:
+        return self.override.comment if self.override else ""
+
+    @property
+    def is_full(self) -> bool:
+        return self.points is not None and self.points >= self.item.points
+
+
+@dataclass(frozen=True)
+class Score:
+    """One student's assignment. Only the marks that count are in its sums."""
+
+    assignment: Assignment
+    terms: Terms
+    marks: list[Mark]
+    earned: Fraction
+    possible: Fraction
+    is_dropped: bool = False
+
+    @property
+    def percent(self) -> Fraction | None:
+        return _percent(self.earned, self.possible)
+
+
+@dataclass(frozen=True)
+class Subtotal:
+    category: Category
+    scores: list[Score]
+    earned: Fraction
+    possible: Fraction
+
+    @property
+    def percent(self) -> Fraction | None:
+        return _percent(self.earned, self.possible)
+
+    @property
+    def dropped(self) -> list[UUID]:
+        return [score.assignment.id for score in self.scores if score.is_dropped]
+
+
+def mark(
+    item: Item, terms: Terms, attempts: Sequence[Attempt], override: Override | None, now: datetime
+) -> Mark:
+    computed = _computed(item, terms, attempts, now)
+    if override is None:
+        return computed
+    if override.points is None:
+        return computed._replace(state=State.EXCUSED, points=None, override=override)
+    points = Fraction(override.points)
+    return computed._replace(state=State.GRADED, points=points, override=override)
+
+
+def score(assignment: Assignment, terms: Terms, marks: list[Mark]) -> Score:
+    earned = _sum(m.points for m in marks if m.points is not None)
+    possible = sum(m.item.points for m in marks if m.points is not None)
+    return Score(assignment, terms, marks, earned, Fraction(possible))
+
+
+def subtotal(category: Category, scores: Sequence[Score]) -> Subtotal:
+    """Drops the lowest by percent, the larger of two equal ones first, and never the last one."""
+    counting = [score for score in scores if score.possible]
+    dropped = set()
+    if drops := min(category.drop_lowest, max(0, len(counting) - 1)):
+        counting.sort(key=lambda score: (score.earned / score.possible, -score.possible))
+        dropped = {score.assignment for score in counting[:drops]}
+    kept = counting[drops:]
+    return Subtotal(
+        category,
+        [replace(s, is_dropped=True) if s.assignment in dropped else s for s in scores],
+        _sum(score.earned for score in kept),
+        _sum(score.possible for score in kept),
+    )
+
+
+def total(subtotals: Sequence[Subtotal]) -> Fraction | None:
+    """In percent. A category in which nothing counts yet lends its weight to the others."""
+    parts = [(Fraction(s.category.weight), p) for s in subtotals if (p := s.percent) is not None]
+    weights = _sum(weight for weight, _ in parts)
+    return _sum(weight * percent for weight, percent in parts) / weights if weights else None
+
+
+def rounded(value: Fraction) -> Decimal:
+    """To two places, with a half going up."""
+    top, bottom = value.as_integer_ratio()
+    return Decimal((200 * top + bottom) // (2 * bottom)).scaleb(-2)
+
+
+def penalty(assignment: Assignment, days_late: int) -> Decimal:
+    """In percent of what the attempt earned."""
+    return min(assignment.late_penalty * days_late, Decimal(100))
+
+
+def _computed(item: Item, terms: Terms, attempts: Sequence[Attempt], now: datetime) -> Mark:
+    graded = sorted(attempt for attempt in attempts if attempt.out_of)  # By time.
+    if not graded:
+        if attempts:
+            return Mark(item, State.PENDING, is_waiting=True)
+        return Mark(item, State.MISSING, _ZERO) if now > terms.due_at else Mark(item, State.NOT_DUE)
+    assignment = item.assignment
+    is_partial = assignment.credit == Credit.PARTIAL
+    best: tuple[Fraction, Attempt, int] | None = None
+    for attempt in graded[-1:] if assignment.keep == Keep.LAST else graded:
+        earned = attempt.earned if is_partial or attempt.earned == attempt.out_of else 0
+        days = terms.days_late(attempt.received_at)
+        lost = penalty(assignment, days) if days else 0
+        points = _worth(item.points, earned, attempt.out_of, lost)
+        if best is None or (earned and points > best[0]):
+            best = points, attempt, days
+    assert best
+    return Mark(item, State.GRADED, *best, len(graded), len(graded) < len(attempts))
+
+
+@lru_cache(maxsize=8192)  # A class has a great many attempts, and few different results.
+def _worth(points: Decimal, earned: int, out_of: int, percent_lost: Decimal) -> Fraction:
+    return Fraction(points) * Fraction(earned, out_of) * (1 - Fraction(percent_lost) / 100)
+
+
+def _sum(values: Iterable[Fraction]) -> Fraction:
+    """As `sum`, but reducing once, which is several times faster."""
+    ratios = [value.as_integer_ratio() for value in values]
+    common = lcm(*(bottom for _, bottom in ratios))
+    return Fraction(sum(top * (common // bottom) for top, bottom in ratios), common)
+
+
+def _percent(earned: Fraction, possible: Fraction) -> Fraction | None:
+    return 100 * earned / possible if possible else None

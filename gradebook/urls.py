@@ -1,0 +1,42 @@
+from django.urls import URLPattern, URLResolver, include, path
+
+from . import api
+from .views import assignments, grades, insight, regrades, table
+
+_assignment = [
+    path("", assignments.edit, name="edit-assignment"),
+    path("delete/", assignments.delete, name="delete-assignment"),
+    path("extensions/", assignments.extensions, name="extensions"),
+    path("extensions/<uuid:person>/remove/", assignments.remove_extension, name="remove-extension"),
+]
+
+_course: list[URLPattern | URLResolver] = [
+    path("assignments/", assignments.assignments, name="assignments"),
+    path("assignments/new/", assignments.edit, name="edit-assignment"),
+    path("assignments/<uuid:assignment>/", include(_assignment)),
+    path("categories/new/", assignments.edit_category, name="edit-category"),
+    path("categories/<uuid:category>/", assignments.edit_category, name="edit-category"),
+    path("categories/<uuid:category>/delete/", assignments.delete_category, name="delete-category"),
+    path("gradebook/", table.table, name="gradebook"),
+    path("gradebook.csv", table.download, {"suffix": "csv"}, name="gradebook-csv"),
+    path("gradebook.xlsx", table.download, {"suffix": "xlsx"}, name="gradebook-xlsx"),
+    path("grades/", grades.my_grades, name="grades"),
+    path("grades/<uuid:person>/", grades.grades, name="grades"),
+    path("grades/<uuid:person>/<int:item>/", grades.cell, name="cell"),
+    path(
+        "grades/<uuid:person>/<int:item>/restore/", grades.remove_override, name="remove-override"
+    ),
+    path("insight/", insight.class_insight, name="insight"),
+    path("regrades/", regrades.listing, name="regrades"),
+    path("regrades/<uuid:regrade>/", regrades.regrade, name="regrade"),
+]
+
+pages = [path("courses/<uuid:course>/", include(_course))]
+
+routes = [
+    path("courses/<uuid:course>/assignments/", api.Assignments.as_view()),
+    path("courses/<uuid:course>/grades/", api.Grades.as_view()),
+    path("courses/<uuid:course>/gradebook/", api.Gradebook.as_view()),
+    path("courses/<uuid:course>/gradebook.csv", api.GradebookCSV.as_view()),
+    path("courses/<uuid:course>/gradebook.xlsx", api.GradebookXLSX.as_view()),
+]

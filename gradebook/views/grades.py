@@ -1,0 +1,94 @@
+"""One student's grades, and the work behind one of them."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.authentication import caller
+from accounts.posting import posted
+from courses.access import for_members, for_staff
+from courses.models import Enrollment
+from courses.selectors import items_of
+from exercises import scores
+from exercises.results import result_context
+from gradebook import services
+from gradebook.activities import titles
+from gradebook.book import Book
+from gradebook.forms import OverrideForm
+from gradebook.policy import Mark
+
+
+@for_members
+@require_safe
+def my_grades(request: HttpRequest, me: Enrollment) -> HttpResponse:
+    return _grades(request, me, tab="grades")
+
+
+@for_staff
+@require_safe
+def grades(request: HttpRequest, me: Enrollment, person: UUID) -> HttpResponse:
+    return _grades(request, _student(me, person), tab="gradebook")
+
+
+@for_staff
+def cell(request: HttpRequest, me: Enrollment, person: UUID, item: int) -> HttpResponse:
+    student, found = _student(me, person), get_object_or_404(items_of(me.course), pk=item)
+    [score] = Book(me.course, timezone.now(), assignment=found.assignment).row(student).scores
+    [mark] = (mark for mark in score.marks if mark.item == found)
+    form = OverrideForm(posted(request), item=found, initial=_as_set(mark))
+    if form.is_valid():
+        marks = score.marks if form.cleaned_data.pop("action") == "excuse-all" else [mark]
+        services.override(me, student, marks, **form.cleaned_data)
+        messages.success(request, _("Saved."))
+        return redirect(request.path)
+    work = list(scores.work_on(student, found))
+    counted = [e for e in work if mark.counted and e.work.received_at == mark.counted.received_at]
+    asked = [e for e in work if str(e.submission_id) == request.GET.get("attempt")]
+    opened = next(iter([*asked, *counted, *work]), None)
+    context = {
+        **(result_context(opened, caller(request)) if opened else {}),
+        "tab": "gradebook",
+        "titles": titles(me.course),
+        "student": student,
+        "score": score,
+        "mark": mark,
+        "attempts": work,
+        "counted": counted,
+        "opened": opened,
+        "form": form,
+    }
+    return TemplateResponse(request, "gradebook/cell.html", context)
+
+
+@for_staff
+@require_POST
+def remove_override(request: HttpRequest, me: Enrollment, person: UUID, item: int) -> HttpResponse:
+    found = get_object_or_404(items_of(me.course), pk=item)
+    services.remove_override(me, _student(me, person), found)
+    messages.success(request, _("Saved."))
+    return redirect("cell", me.course_id, person, item)
+
+
+def _grades(request: HttpRequest, student: Enrollment, tab: str) -> HttpResponse:
+    row = Book(student.course, timezone.now()).row(student)
+    context = {"tab": tab, "row": row, "student": student, "titles": titles(student.course)}
+    return TemplateResponse(request, "gradebook/grades.html", context)
+
+
+def _student(me: Enrollment, person: UUID) -> Enrollment:
+    if (student := get_object_or_404(me.course.enrollments, public_id=person)).is_staff:
+        raise Http404
+    return student
+
+
+def _as_set(mark: Mark) -> dict[str, object]:
+    if not (made := mark.override):
+        return {}
+    action = "excuse" if made.points is None else "points"
+    return {"action": action, "points": made.points, "reason": made.reason, "comment": made.comment}

@@ -1,0 +1,1 @@
+"""What spans the activities: a student's home, and copying a course."""

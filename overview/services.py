@@ -1,0 +1,44 @@
+import uuid
+from datetime import date, datetime
+
+from django.db import transaction
+
+from accounts.models import User
+from courses.deadlines import days_later
+from courses.models import Course
+from courses.services.courses import open_course
+
+
+@transaction.atomic
+def copy_course(user: User, old: Course, title: str, starts_on: date) -> Course:
+    """With its categories and assignments, new seeds, and nobody in it but this instructor.
+
+    Every time moves by the same number of days, and keeps its hour on the local clock.
+    """
+    new = Course(title=title, chapter=old.chapter, time_zone=old.time_zone)
+    open_course(user, new)
+    days = (starts_on - (first_day(old) or starts_on)).days
+
+    def moved(moment: datetime) -> datetime:
+        return days_later(moment, days, old.zone)
+
+    for category in old.categories.prefetch_related("assignments__items"):
+        assignments = list(category.assignments.all())
+        category.pk, category.course = uuid.uuid4(), new
+        category.save(force_insert=True)
+        for assignment in assignments:
+            items = [item for item in assignment.items.all() if not item.is_removed]
+            assignment.pk, assignment.course, assignment.category = uuid.uuid4(), new, category
+            assignment.opens_at = moved(assignment.opens_at)
+            assignment.due_at = moved(assignment.due_at)
+            assignment.closes_at = assignment.closes_at and moved(assignment.closes_at)
+            assignment.save(force_insert=True)
+            for item in items:
+                item.pk, item.assignment = None, assignment
+                item.save(force_insert=True)
+    return new
+
+
+def first_day(course: Course) -> date | None:
+    first = course.assignments.order_by("opens_at").first()
+    return first.opens_at.astimezone(course.zone).date() if first else None

@@ -1,0 +1,52 @@
+from datetime import timedelta
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts.authentication import caller
+from accounts.posting import posted
+from courses.access import for_instructors, for_members, for_staff
+from courses.models import Enrollment
+
+from .forms import CopyForm
+from .home import home_of
+from .services import copy_course, first_day
+
+
+@for_members
+@require_safe
+@never_cache
+def home(request: HttpRequest, me: Enrollment) -> HttpResponse:
+    context = home_of(me, timezone.now()) | {"tab": "home"}
+    return TemplateResponse(request, "overview/home.html", context)
+
+
+@for_staff
+@require_safe
+def students_home(request: HttpRequest, me: Enrollment, person: UUID) -> HttpResponse:
+    student = get_object_or_404(me.course.enrollments, public_id=person)
+    context = home_of(student, timezone.now()) | {"tab": "gradebook"}
+    return TemplateResponse(request, "overview/home.html", context)
+
+
+@for_instructors
+def copy(request: HttpRequest, me: Enrollment) -> HttpResponse:
+    start = (first_day(me.course) or timezone.localdate()) + timedelta(weeks=52)
+    form = CopyForm(posted(request), initial={"title": me.course.title, "starts_on": start})
+    if form.is_valid():
+        new = copy_course(caller(request), me.course, **form.cleaned_data)
+        return redirect("assignments", new.id)
+    context = {
+        "tab": "settings",
+        "title": _("Copy for next term"),
+        "lead": _("Assignments and categories are copied. People and their work are not."),
+        "button": _("Copy"),
+        "form": form,
+    }
+    return TemplateResponse(request, "form.html", context)
