@@ -22,6 +22,7 @@ from tests.support.service import (
 )
 from tests.support.sources import PCA, UNCENTERED, outcomes, pca_that_first
 
+NOW = "from django.db.models.functions import Now"
 SLOW = f"import time\ntime.sleep(1.5)\n{PCA}"
 
 
@@ -78,6 +79,21 @@ def test_copies_of_a_request_sent_together_are_one_submission(classroom):
         answers = list(pool.map(send, range(8)))
     assert len({answer["id"] for answer in answers}) == 1
     assert {answer["status"] for answer in answers} == {"passed"}
+
+
+def test_an_attempt_limit_holds_when_requests_come_together(classroom):
+    course, route = classroom.demo["course"], "courses/{}/exercises/dbscan/submissions/"
+    limit = "Assignment.objects.filter(items__key='dbscan').update(max_attempts=2, opens_at=Now())"
+    settings = classroom.service.settings
+    assert eigengrade("shell", "-c", f"{NOW}; {limit}", **settings).returncode == 0
+    assignments = classroom.client().call("GET", f"courses/{course}/assignments/")["results"]
+    body = {"code": "x = 1", "assignment": assignments[-1]["id"]}
+
+    def send(_):
+        return classroom.client().request("POST", route.format(course), body)[0]
+
+    with ThreadPoolExecutor(12) as pool:
+        assert sorted(pool.map(send, range(12))) == [201] * 2 + [409] * 10
 
 
 def test_unruly_code_ends_clearly_and_leaves_the_service_well(classroom):

@@ -4,8 +4,9 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
+from django.core.exceptions import BadRequest
 from django.db.models import Count
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.utils import timezone
@@ -41,7 +42,7 @@ def regrade(request: HttpRequest, me: Enrollment, regrade: UUID) -> HttpResponse
     found = get_object_or_404(me.course.regrades, pk=regrade)
     if request.method == "POST":
         if not (decide := _DECISIONS.get(request.POST.get("do", ""))):
-            raise Http404
+            raise BadRequest
         decide(me, found)
         messages.success(request, _("Saved."))
         return redirect(request.path)

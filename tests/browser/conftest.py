@@ -1,8 +1,10 @@
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.support.programs import program
 from tests.support.service import Service
+
+expect.set_options(timeout=15_000)
 
 PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True}
 
@@ -41,6 +43,12 @@ def visit(service, chromium):
     for context in contexts:
         context.close()
     assert errors == []
+
+
+def write(page, code):
+    page.click(".ace_content")
+    page.keyboard.press("Control+A")
+    page.keyboard.insert_text(code)
 
 
 def fits(page):

@@ -3,9 +3,7 @@ from playwright.sync_api import expect
 
 from tests.support.sources import PCA, UNCENTERED, notebook
 
-from .conftest import PHONE, fits
-
-expect.set_options(timeout=15_000)
+from .conftest import PHONE, fits, write
 
 
 @pytest.fixture
@@ -19,12 +17,6 @@ def at_pca(service, visit):
         return page
 
     return at_pca
-
-
-def write(page, code):
-    page.click("#editor")
-    page.keyboard.press("Control+A")
-    page.keyboard.insert_text(code)
 
 
 def tab_to(page, selector):

@@ -106,12 +106,15 @@ class Client:
         self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=90)
         self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
 
-    def call(self, method, route, body=None, headers=None):
+    def request(self, method, route, body=None, headers=None):
         data = None if body is None else json.dumps(body).encode()
         self._connection.request(method, f"/api/v1/{route}", data, self._headers | (headers or {}))
         response = self._connection.getresponse()
-        answer = json.loads(response.read())
-        assert response.status in (200, 201), answer
+        return response.status, json.loads(response.read())
+
+    def call(self, *arguments):
+        status, answer = self.request(*arguments)
+        assert status in (200, 201), answer
         return answer
 
     def submit(self, course, slug, code, wait=60, headers=None):

@@ -1,8 +1,11 @@
-"""One cast: two classmates, their instructor, and an instructor from elsewhere."""
+"""One cast: two classmates, their instructor and assistant, and an instructor from elsewhere."""
+
+from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
+from django.utils import timezone
 
 from accounts.models import User
 from accounts.services import issue_tokens
@@ -16,7 +19,9 @@ from exercises.services import publish_exercises
 class Person:
     def __init__(self, username, course, role=Role.STUDENT):
         self.user, self.course = User.objects.create_user(username, password="open sesame"), course
-        self.enrollment = Enrollment.objects.create(course=course, user=self.user, role=role)
+        self.enrollment = Enrollment.objects.create(
+            course=course, user=self.user, role=role, name=username, student_id=f"id-{username}"
+        )
         [self.token] = issue_tokens([self.user])
         self.api = Client(headers={"Authorization": f"Bearer {self.token}"})
         self.browser = Client()
@@ -28,8 +33,8 @@ class Person:
     def post(self, body, slug="pca", query="?wait=5", **headers):
         return self.api.post(self.route(slug) + query, body, "application/json", headers=headers)
 
-    def submit(self, code, slug="pca", **options):
-        response = self.post({"code": code}, slug, **options)
+    def submit(self, code, slug="pca", to=None, **options):
+        response = self.post({"code": code, "assignment": to and str(to.id)}, slug, **options)
         assert response.status_code == 201, response.content
         return response.json()
 
@@ -41,6 +46,22 @@ class Person:
 
     def page(self, path="", **headers):
         return self.browser.get(f"/courses/{self.course.id}/exercises/{path}", headers=headers)
+
+    def visit(self, path="", **query):
+        return self.browser.get(f"/courses/{self.course.id}/{path}", query)
+
+    def send(self, path, /, **fields):
+        return self.browser.post(f"/courses/{self.course.id}/{path}", fields)
+
+    def fetch(self, route):
+        return self.api.get(f"/api/v1/courses/{self.course.id}/{route}")
+
+    def marks(self):
+        return [(mark["state"], mark["points"]) for mark in self.fetch("grades/").json()["marks"]]
+
+    def cell(self, assignment):
+        """The path at which staff see this student's first item."""
+        return f"grades/{self.enrollment.public_id}/{assignment.items.first().pk}/"
 
     def press(self, action, slug="pca", **fields):
         return self.browser.post(f"/courses/{self.course.id}/exercises/{slug}/{action}/", fields)
@@ -76,6 +97,27 @@ def instructor(course):
 
 
 @pytest.fixture
+def assistant(course):
+    return Person("assistant", course, Role.ASSISTANT)
+
+
+@pytest.fixture
+def assign(course):
+    """Sets exercises for 10 points each. Times are in days from now."""
+    category = course.categories.create(name="Homework", weight=100)
+
+    def assign(*slugs, opens=-7, due=7, closes=None, title="HW", **rules):
+        times = {"opens_at": opens, "due_at": due, "closes_at": closes}
+        times = {k: days and timezone.now() + timedelta(days) for k, days in times.items()}
+        assignment = course.assignments.create(category=category, title=title, **times, **rules)
+        for position, slug in enumerate(slugs or ["pca"]):
+            assignment.items.create(kind="exercise", key=slug, points=10, position=position)
+        return assignment
+
+    return assign
+
+
+@pytest.fixture
 def outsider(new_course):
     """An instructor, but of another course."""
     return Person("outsider", new_course("Elsewhere"), Role.INSTRUCTOR)
@@ -84,5 +126,6 @@ def outsider(new_course):
 @pytest.fixture
 def lost_nudges(monkeypatch):
     """Until `undo()`, no message reaches a worker."""
+    monkeypatch.setattr(tasks, "nudge_regrades", lambda: None)
     monkeypatch.setattr(tasks, "nudge", lambda job: None)
     return monkeypatch

@@ -113,7 +113,7 @@ def test_a_submission_never_changes(mei):
         ([], (400, "invalid")),
         ("null", (400, "invalid")),
         ({"code": 5}, (400, "invalid")),
-        ({"code": PCA, "assignment": "0" * 31 + "1"}, (400, "invalid")),
+        ({"code": PCA, "assignment": "0" * 31 + "1"}, (400, "no_assignment")),
         ({"code": " \n"}, (400, "empty")),
         ({"code": "a\0"}, (400, "binary")),
         ({"code": "\ud800"}, (400, "binary")),

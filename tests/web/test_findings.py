@@ -12,7 +12,7 @@ def test_a_mistake_opens_its_misconception_for_that_student(mei, jun):
     mei.submit(UNCENTERED)
     mei.submit(UNCENTERED)
     assert (still_open(mei), still_open(jun)) == (["skip-centering"], [])
-    assert "Centering is optional in PCA." in mei.page().text
+    assert "Centering is optional in PCA." in mei.visit().text
 
 
 def test_later_work_closes_it_and_can_open_it_again(mei):

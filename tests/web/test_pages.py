@@ -27,7 +27,7 @@ def test_signing_in_leads_to_the_course(mei, client):
     assert client.get("/").url == "/login/?next=/"
     assert "do not match" in client.post("/login/", {"username": "mei", "password": "x"}).text
     page = client.post("/login/", {"username": "mei", "password": "open sesame"}, follow=True)
-    assert "0 of 10 exercises passed" in page.text
+    assert "Your next step" in page.text
 
 
 @pytest.mark.parametrize("language", ["en", "zh-hant"])

@@ -86,7 +86,7 @@ def failing(monkeypatch, target, name, times):
     monkeypatch.setattr(target, name, flaky)
 
 
-@pytest.mark.parametrize("step", ["grade", "record_findings"])
+@pytest.mark.parametrize("step", ["grade", "note_findings"])
 def test_our_fault_is_retried(step, mei, monkeypatch):
     failing(monkeypatch, worker, step, times=2)
     assert mei.submit(PCA)["status"] == "passed"

@@ -1,5 +1,6 @@
 import re
 import string
+from ast import literal_eval
 from pathlib import Path
 
 import polib
@@ -10,7 +11,8 @@ from grader.messages import LANGUAGES, catalog
 
 ROOT = Path(__file__).parents[2]
 CATALOG = settings.LOCALE_PATHS[0] / "zh_Hant/LC_MESSAGES/django.po"
-MARKED = re.compile(r"""\b(?:_|gettext|gettext_lazy)\(\s*u?(["'])(.+?)\1\s*\)""")
+LITERAL = r"""(?:u?"(?:[^"\\\n]|\\.)*"|u?'(?:[^'\\\n]|\\.)*')"""
+MARKED = re.compile(rf"\b(?:_|gettext|gettext_lazy)\(((?:\s*{LITERAL})+)\s*\)")
 
 
 def translations(entries):
@@ -21,8 +23,8 @@ def test_every_marked_sentence_is_translated():
     marked = set()
     for room in (ROOT / app for app in settings.INSTALLED_APPS):
         texts = [path.read_text() for path in room.rglob("*.py")]
-        texts += [templatize(path.read_text()) for path in room.rglob("*.html")]
-        marked |= {found[2] for text in texts for found in MARKED.finditer(text)}
+        texts += [templatize(path.read_text()) for path in room.glob("templates/**/*.*")]
+        marked |= {literal_eval(f"({found})") for text in texts for found in MARKED.findall(text)}
     assert marked == {
         english for english, chinese in translations(polib.pofile(CATALOG)).items() if chinese
     }

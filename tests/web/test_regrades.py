@@ -1,0 +1,105 @@
+"""The exercise changes its mind: PCA is now to be done on the data as they are."""
+
+from dataclasses import replace
+
+import pytest
+
+from coursepack.library import chapters, problems
+from courses.selectors import open_findings
+from exercises import tasks, worker
+from exercises.models import Evaluation, Regrade
+from tests.support.sources import PCA, UNCENTERED
+
+FULL, ZERO = [("graded", "10.00")], [("graded", "0.00")]
+
+
+@pytest.fixture
+def assignment(mei, jun, assign, monkeypatch):
+    assignment = assign()
+    mei.submit(UNCENTERED, to=assignment)
+    jun.submit(PCA, to=assignment)
+    problem = problems()["unsupervised/pca"]
+    exec(UNCENTERED, defined := {})
+    answer = problem.exercise.mistakes["not-centered"]
+    exercise = replace(problem.exercise, solution=defined["pca"], answer=answer, mistakes={})
+    changed = replace(problem, exercise=exercise, digest="changed")
+    monkeypatch.setitem(problems(), "unsupervised/pca", changed)
+    monkeypatch.setitem(chapters()["unsupervised"].problems, "pca", changed)
+    return assignment
+
+
+@pytest.fixture
+def start(instructor, assignment):
+    return lambda: instructor.send("regrades/", exercise="pca").url
+
+
+def decide(instructor, page, do):
+    return instructor.browser.post(page, {"do": do}).status_code
+
+
+def test_preview_apply_and_undo(mei, jun, instructor, start):
+    assert "Graded by an older version: 2" in instructor.visit("regrades/").text
+    page = start()
+    sides = instructor.browser.get(page).context["sides"]
+    assert [[student.name for student, *_ in moves] for _, moves in sides] == [["mei"], ["jun"]]
+    assert (mei.marks(), jun.marks(), len(open_findings(mei.enrollment))) == (ZERO, FULL, 1)
+    assert [decide(instructor, page, "apply") for _ in range(2)] == [302, 409]
+    assert (mei.marks(), jun.marks(), len(open_findings(mei.enrollment))) == (FULL, ZERO, 0)
+    assert "older version" not in instructor.visit("regrades/").text
+    decide(instructor, page, "undo")
+    assert (mei.marks(), jun.marks(), len(open_findings(mei.enrollment))) == (ZERO, FULL, 1)
+
+
+def test_the_seeds_are_the_submissions_own(course, start, monkeypatch):
+    seeds, grade = [], worker.grade
+    monkeypatch.setattr(worker, "grade", lambda *given: seeds.append(given[-1]) or grade(*given))
+    type(course).objects.update(seeds=[1])
+    start()
+    assert len(seeds) == 2
+    assert set(seeds) <= set(course.seeds)
+
+
+def test_a_discarded_regrade_changes_nothing(mei, instructor, start):
+    page = start()
+    assert [decide(instructor, page, do) for do in ("discard", "apply", "undo")] == [302, 409, 409]
+    assert mei.marks() == ZERO
+
+
+def test_an_override_stays(jun, instructor, assignment, start):
+    instructor.send(jun.cell(assignment), action="points", points=9, reason="by hand")
+    page = start()
+    assert "which stay: 1" in instructor.browser.get(page).text
+    decide(instructor, page, "apply")
+    assert jun.marks() == [("graded", "9.00")]
+
+
+def test_a_failed_regrade_keeps_the_old_score(jun, instructor, start, monkeypatch):
+    monkeypatch.setattr(worker, "grade", None)
+    page = start()
+    assert "keep their old score: 2" in instructor.browser.get(page).text
+    assert decide(instructor, page, "apply") == 302
+    assert jun.marks() == FULL
+
+
+def test_only_the_latest_can_be_undone(mei, instructor, start):
+    first = start()
+    decide(instructor, first, "apply")
+    second = start()
+    assert decide(instructor, first, "undo") == 409
+    decide(instructor, second, "apply")
+    assert [decide(instructor, page, "undo") for page in (first, second, first)] == [409, 302, 302]
+    assert mei.marks() == ZERO
+
+
+def test_it_waits_for_live_work_and_the_sweep_resumes_it(mei, instructor, start, monkeypatch):
+    monkeypatch.setattr(tasks, "_REGRADE_TURN_SECONDS", 0.3)
+    with monkeypatch.context() as lost:
+        lost.setattr(tasks, "nudge", lambda job: None)
+        live = mei.submit(PCA, query="")
+    page = start()
+    assert start() == page
+    assert {e.status for e in Regrade.objects.get().evaluations.all()} == {"queued"}
+    assert decide(instructor, page, "apply") == 409
+    tasks.evaluate(Evaluation.objects.get(submission=live["id"]).pk)
+    tasks.sweep()
+    assert decide(instructor, page, "apply") == 302

@@ -1,0 +1,166 @@
+"""Every route has a stated rule for each kind of visitor, and keeps to it."""
+
+import re
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+
+from accounts.models import User
+from accounts.services import password_link
+from courses.models import Course, Enrollment, Extension, Role
+from courses.services.joining import activation_path
+from exercises import regrades
+from exercises.models import Exercise, Run
+from tests.support.sources import UNCENTERED
+
+from .conftest import Person
+
+# The objects in each address are the student's, or their course's. Staff of another course are
+# the "outsider". The site's administrator and someone dropped from the staff are tried as well.
+ADMINISTRATOR = {"administrator"}
+INSTRUCTOR = {"instructor"}
+STAFF = INSTRUCTOR | {"assistant"}
+OWNER = {"student"}
+MEMBERS = STAFF | OWNER | {"classmate"}
+SIGNED_IN = MEMBERS | ADMINISTRATOR | {"outsider", "dropped"}
+ANYONE = SIGNED_IN | {"anonymous"}
+
+SITE = {
+    "healthz language/ login/ join/ join/<code>/ activate/<seat>/<proof>/": ANYONE,
+    "password/forgot/ password/<uidb64>/<token>/ api/v1/schema/": ANYONE,
+    "/ courses/ account/ account/profile/ account/password/ api/v1/me/ api/v1/courses/": SIGNED_IN,
+    "logout/": SIGNED_IN,
+    "account/tokens/<token>/revoke/": OWNER,
+    "courses/new/": ADMINISTRATOR | {"outsider"},  # Who may create courses.
+    "site/accounts/ site/accounts/new/ site/accounts/<user>/": ADMINISTRATOR,
+    "site/accounts/<user>/link/": ADMINISTRATOR,
+    "submissions/<id>/ submissions/<id>/result/ api/v1/submissions/<id>/": OWNER | STAFF,
+    "submissions/<id>/result/<case>/output.svg": OWNER | STAFF,
+    "submissions/<id>/result/<case>/valid.svg": OWNER | STAFF,
+    "runs/<id>/result/ runs/<id>/result/<case>/output.svg": OWNER,
+    "runs/<id>/result/<case>/valid.svg": OWNER,
+}
+COURSE = {
+    "/ grades/ exercises/ exercises/<slug>/ exercises/<slug>/history/": MEMBERS,
+    "exercises/<slug>/destinations/ exercises/<slug>/draft/ exercises/<slug>/upload/": MEMBERS,
+    "exercises/<slug>/run/ exercises/<slug>/submit/": MEMBERS,
+    "gradebook/ gradebook.csv gradebook.xlsx insight/ people/ assignments/ as/<person>/": STAFF,
+    "grades/<person>/ grades/<person>/<item>/ grades/<person>/<item>/restore/": STAFF,
+    "assignments/<assignment>/extensions/": STAFF,
+    "assignments/<assignment>/extensions/<person>/remove/": STAFF,
+    "settings/ log/ copy/ regrades/ regrades/<regrade>/": INSTRUCTOR,
+    "people/new/ people/<person>/ people/<person>/drop/ people/<person>/restore/": INSTRUCTOR,
+    "people/joining/ people/links/ people/import/ people/import/<file>/": INSTRUCTOR,
+    "assignments/new/ assignments/<assignment>/ assignments/<assignment>/delete/": INSTRUCTOR,
+    "categories/new/ categories/<category>/ categories/<category>/delete/": INSTRUCTOR,
+}
+COURSE_API = {
+    "exercises/ exercises/<slug>/submissions/ assignments/ grades/": MEMBERS,
+    "gradebook/ gradebook.csv gradebook.xlsx": STAFF,
+}
+RULES = {
+    prefix + route.lstrip("/"): allowed
+    for prefix, rules in [
+        ("", SITE),
+        ("courses/<course>/", COURSE),
+        ("api/v1/courses/<course>/", COURSE_API),
+    ]
+    for routes, allowed in rules.items()
+    for route in routes.split()
+}
+
+
+def routes(patterns, prefix=""):
+    for pattern in patterns:
+        route = prefix + re.sub(r"<\w+:", "<", str(pattern.pattern))
+        is_group = isinstance(pattern, URLResolver)
+        yield from routes(pattern.url_patterns, route) if is_group else [route]
+
+
+@pytest.fixture
+def cast(mei, jun, assistant, instructor, outsider, new_course):
+    dropped = Person("dropped", mei.course, Role.INSTRUCTOR)
+    Enrollment.objects.filter(user=dropped.user).update(is_dropped=True)
+    administrator = Person("administrator", new_course("Other"))
+    User.objects.filter(pk=administrator.user.pk).update(is_superuser=True)
+    User.objects.filter(pk=outsider.user.pk).update(can_create_courses=True)
+    others = (assistant, instructor, outsider, dropped, administrator)
+    return {"student": mei, "classmate": jun} | {p.user.username: p for p in others}
+
+
+@pytest.fixture
+def address(mei, instructor, course, assign):
+    assignment = assign()
+    report = mei.submit(UNCENTERED, to=assignment)
+    mei.press("run", code=UNCENTERED)
+    Extension.objects.create(assignment=assignment, enrollment=mei.enrollment)
+    Course.objects.filter(pk=course.pk).update(join_code="ABC")
+    seat = course.enrollments.create(name="Not here yet")
+    uidb64, reset = password_link(instructor.user, mei.user).split("/")[2:4]
+    usual = {
+        "course": course.id,
+        "slug": "pca",
+        "id": report["id"],
+        "case": report["shown"][0]["key"],
+        "person": mei.enrollment.public_id,
+        "assignment": assignment.id,
+        "item": assignment.items.get().pk,
+        "category": assignment.category_id,
+        "regrade": regrades.start(instructor.enrollment, Exercise.objects.get(key="pca")).id,
+        "file": course.roster_files.create(data=b"id,name\n1,A").id,
+        "user": mei.user.pk,
+        "token": mei.user.tokens.get().pk,
+        "code": "ABC",
+        "seat": seat.public_id,
+        "proof": activation_path(seat).split("/")[3],
+    }
+    special = {
+        "runs": {"id": Run.objects.get().pk, "case": "1"},
+        "password": {"uidb64": uidb64, "token": reset},
+    }
+
+    def address(route, **others):
+        values = usual | special.get(route.partition("/")[0], {}) | others
+        return "/" + re.sub(r"<(\w+)>", lambda found: str(values[found[1]]), route)
+
+    return address
+
+
+def is_let_in(person, address):
+    """By GET or POST. What the request changes is rolled back."""
+    outcomes = []
+    for method in ("get", "post"):
+        with transaction.atomic():
+            client = Client()
+            if person and address.startswith("/api/"):
+                client = person.api
+            elif person:
+                client.force_login(person.user)
+            response = getattr(client, method)(address)
+            transaction.set_rollback(True)
+        to_sign_in = response.get("Location", "").startswith("/login/?next=")
+        outcomes.append(not to_sign_in and response.status_code not in (401, 403, 404, 405))
+    return any(outcomes)
+
+
+def test_every_route_has_a_rule():
+    assert set(routes(get_resolver().url_patterns)) == set(RULES)
+
+
+def test_every_route_keeps_its_rule(cast, address):
+    visitors = cast | {"anonymous": None}
+    assert set(visitors) == ANYONE
+    found = {
+        route: {name for name, person in visitors.items() if is_let_in(person, address(route))}
+        for route in RULES
+    }
+    assert found == RULES
+
+
+def test_another_courses_objects_are_not_reached_through_ones_own(outsider, address):
+    nested = [route for route in RULES if re.search(r"<course>.*<(?!slug)", route)]
+    assert len(nested) > 10
+    own = outsider.course.id
+    assert [route for route in nested if is_let_in(outsider, address(route, course=own))] == []
