@@ -6,7 +6,8 @@ from functools import cached_property
 
 from grader import Exercise
 
-Text = Mapping[str, str]  # By language.
+from .generating import Question
+from .markup import Text
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class Topic:
     title: Text
     problems: list[Problem]
     misconceptions: list[Misconception]
+    questions: list[Question]  # They make up the topic's quiz.
 
 
 @dataclass(frozen=True)
@@ -66,3 +68,7 @@ class Chapter:
     @cached_property
     def misconceptions(self) -> dict[str, Misconception]:
         return {entry.key: entry for topic in self.topics for entry in topic.misconceptions}
+
+    @cached_property
+    def questions(self) -> dict[str, Question]:
+        return {question.key: question for topic in self.topics for question in topic.questions}

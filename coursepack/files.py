@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import traceback
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,11 +12,18 @@ from math_core import LatexError
 from grader.messages import LANGUAGES
 
 from . import markup
-from .chapter import Text
+from .markup import Text
 
 _KEY = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 _MAX_KEY = 64
-_KINDS = {int: "a whole number", str: "text", list: "a list", dict: "a table"}
+_KINDS = {
+    int: "a whole number",
+    str: "text",
+    list: "a list",
+    dict: "a table",
+    bool: "true or false",
+}
+_MODULE = "content"
 
 T = TypeVar("T")
 
@@ -24,6 +32,13 @@ class ContentError(Exception):
     def __init__(self, faults: list[str]) -> None:
         super().__init__("\n".join(faults))
         self.faults = faults
+
+
+def describe_error(error: Exception) -> str:
+    """An exception from an author's code, with the last line of theirs that it passed through."""
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_globals.get("__name__") == _MODULE]
+    return "".join(f"line {line}: " for line in lines[-1:]) + f"{type(error).__name__}: {error}"
 
 
 class Faults(list[str]):
@@ -40,6 +55,16 @@ class Faults(list[str]):
         except UnicodeError:
             self.add(path, "not UTF-8 text; save it as UTF-8")
         return ""
+
+    def execute(self, path: Path) -> dict[str, Any] | None:
+        """Content is trusted code: it comes only from folders that the operator names."""
+        namespace: dict[str, Any] = {"__name__": _MODULE, "__file__": str(path)}
+        try:
+            exec(compile(self.read(path), path, "exec"), namespace)
+        except Exception as error:
+            self.add(path, describe_error(error))
+            return None
+        return namespace
 
     def table(self, path: Path) -> "Table":
         before = len(self)
@@ -60,7 +85,7 @@ class Faults(list[str]):
     def check_prose(self, path: Path, name: str, text: Text) -> None:
         for language, prose in text.items():
             try:
-                markup.render(prose)
+                markup.render(markup.PLACEHOLDER.sub("1", prose))
             except LatexError as error:
                 self.add(path, f"{name} ({language}) has a formula that does not render: {error}")
         first, *others = map(markup.skeleton, text.values())
@@ -72,17 +97,21 @@ class Faults(list[str]):
 
 class Table:
     def __init__(self, data: dict[str, Any], path: Path, faults: Faults, prefix: str = "") -> None:
-        self._data, self._path, self._faults, self._prefix = data, path, faults, prefix
+        self._data, self._path, self._faults, self.prefix = data, path, faults, prefix
 
     def __contains__(self, name: str) -> bool:
         return name in self._data
+
+    @property
+    def fault_count(self) -> int:
+        return len(self._faults)
 
     def fault(self, message: str) -> None:
         self._faults.add(self._path, message)
 
     def allow(self, *names: str) -> "Table":
         for unknown in self._data.keys() - set(names):
-            self.fault(f"{self._prefix}{unknown} is not a known field")
+            self.fault(f"{self.prefix}{unknown} is not a known field")
         return self
 
     def value(self, name: str, kind: type[T]) -> T:
@@ -90,8 +119,11 @@ class Table:
         if isinstance(value, kind):
             return value
         problem = "is missing" if value is None else f"must be {_KINDS[kind]}"
-        self.fault(f"{self._prefix}{name} {problem}")
+        self.fault(f"{self.prefix}{name} {problem}")
         return kind()
+
+    def flag(self, name: str) -> bool:
+        return name in self and self.value(name, bool)
 
     def key(self, default: str) -> str:
         key = self.value("key", str) if "key" in self else default
@@ -105,7 +137,7 @@ class Table:
 
     def section(self, name: str) -> "Table":
         data = self.value(name, dict) if name in self else {}
-        return Table(data, self._path, self._faults, f"{self._prefix}{name}.")
+        return Table(data, self._path, self._faults, f"{self.prefix}{name}.")
 
     def text(self, name: str) -> Text:
         before = len(self._faults)
@@ -113,6 +145,6 @@ class Table:
         text = {language: languages.value(language, str) for language in LANGUAGES}
         if len(self._faults) == before:
             if not all(prose.strip() for prose in text.values()):
-                self.fault(f"{self._prefix}{name} is empty in one language")
-            self._faults.check_prose(self._path, self._prefix + name, text)
+                self.fault(f"{self.prefix}{name} is empty in one language")
+            self._faults.check_prose(self._path, self.prefix + name, text)
         return text

@@ -1,20 +1,19 @@
 """Builds a chapter from its folder. The layout is described in docs/authors.md."""
 
 import hashlib
-import traceback
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from grader import Exercise
 from grader.messages import LANGUAGES
 
-from .chapter import Chapter, Misconception, MistakeText, Problem, Text, Topic
+from .chapter import Chapter, Misconception, MistakeText, Problem, Topic
 from .files import ContentError, Faults, Table
+from .markup import Text
+from .quiz_files import load_questions
 
 FORMAT = 1
-_MODULE = "exercise"
 
 
 def load_chapter(folder: Path) -> Chapter:
@@ -46,14 +45,14 @@ def _topic(folder: Path, shared_titles: Mapping[str, Text], faults: Faults) -> T
     folders = sorted({path.parent for path in folder.glob("*/exercise.*")})
     problems = filter(None, (_problem(path, shared_titles, faults) for path in folders))
     ordered = sorted(problems, key=lambda problem: problem.order)
-    return Topic(table.key(folder.name), table.text("title"), ordered, misconceptions)
+    questions = load_questions(folder, faults)
+    return Topic(table.key(folder.name), table.text("title"), ordered, misconceptions, questions)
 
 
 def _problem(folder: Path, shared_titles: Mapping[str, Text], faults: Faults) -> Problem | None:
     table = faults.table(folder / "exercise.toml")
     table.allow("key", "order", "title", "summary", "caption", "cases", "mistakes")
-    code = faults.read(folder / "exercise.py")
-    if not (exercise := _execute(code, folder / "exercise.py", faults)):
+    if not (exercise := _exercise(folder / "exercise.py", faults)):
         return None
     statement = {lang: faults.read(folder / f"statement.{lang}.md") for lang in LANGUAGES}
     if all(statement.values()):
@@ -75,29 +74,17 @@ def _problem(folder: Path, shared_titles: Mapping[str, Text], faults: Faults) ->
         starter=faults.read(folder / "starter.py"),
         case_titles=titles,
         mistakes={key: _mistake(mistakes.section(key)) for key in exercise.mistakes},
-        digest=hashlib.sha256(code.encode()).hexdigest(),
+        digest=hashlib.sha256(faults.read(folder / "exercise.py").encode()).hexdigest(),
     )
 
 
-def _execute(code: str, path: Path, faults: Faults) -> Exercise | None:
-    """Exercises are trusted code: they come only from folders that the operator names."""
-    namespace: dict[str, Any] = {"__name__": _MODULE, "__file__": str(path)}
-    try:
-        exec(compile(code, path, "exec"), namespace)
-    except Exception as error:
-        faults.add(path, describe_error(error))
+def _exercise(path: Path, faults: Faults) -> Exercise | None:
+    if (defined := faults.execute(path)) is None:
         return None
-    if isinstance(exercise := namespace.get("exercise"), Exercise):
+    if isinstance(exercise := defined.get("exercise"), Exercise):
         return exercise
     faults.add(path, "must define `exercise = Exercise(...)`")
     return None
-
-
-def describe_error(error: Exception) -> str:
-    """An exception from an author's code, with the last line of theirs that it passed through."""
-    frames = traceback.walk_tb(error.__traceback__)
-    lines = [line for frame, line in frames if frame.f_globals.get("__name__") == _MODULE]
-    return "".join(f"line {line}: " for line in lines[-1:]) + f"{type(error).__name__}: {error}"
 
 
 def _mistake(table: Table) -> MistakeText:
@@ -114,10 +101,13 @@ def _check_links(chapter: Chapter, table: Table) -> None:
     for kind, keys in {
         "topic": [topic.key for topic in chapter.topics],
         "exercise": [problem.key for topic in chapter.topics for problem in topic.problems],
+        "question": [question.key for topic in chapter.topics for question in topic.questions],
         "misconception": [entry.key for topic in chapter.topics for entry in topic.misconceptions],
     }.items():
         for key in (key for key, count in Counter(keys).items() if count > 1):
             table.fault(f"more than one {kind} has the key {key}")
-    for problem in chapter.problems.values():
-        for key in problem.misconceptions - chapter.misconceptions.keys():
-            table.fault(f"exercise {problem.key} links to {key}, which no topic.toml describes")
+    links = {f"exercise {key}": p.misconceptions for key, p in chapter.problems.items()}
+    links |= {f"question {key}": q.template.misconceptions for key, q in chapter.questions.items()}
+    for name, linked in links.items():
+        for key in linked - chapter.misconceptions.keys():
+            table.fault(f"{name} links to {key}, which no topic.toml describes")

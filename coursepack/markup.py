@@ -1,6 +1,7 @@
 """Markdown with dollar math, to HTML with MathML. Raw HTML in the text stays text."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -9,6 +10,10 @@ from markdown_it.token import Token
 from math_core import LatexToMathML
 from mdit_py_cjk_friendly import cjk_friendly
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+Text = Mapping[str, str]  # By language.
+
+PLACEHOLDER = re.compile(r"<<(\w+)>>")
 
 _latex = LatexToMathML(fancy_error=False)
 
@@ -42,6 +47,7 @@ def skeleton(text: str) -> dict[str, list[str]]:
     return {
         "sections": [token.tag for token in tokens if token.type == "heading_open"],
         "formulas": sorted({t.content.strip() for t in tokens if t.type.startswith("math")}),
+        "placeholders": sorted(set(PLACEHOLDER.findall(text))),
         "code": sorted({t.content for t in tokens if t.type in ("code_inline", "fence")}),
     }
 

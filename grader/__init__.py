@@ -1,11 +1,13 @@
 """Judges an output against the set of valid answers, and names the mistake behind a wrong one.
 
-The names here, with `grader.answers`, `grader.data` and `grader.pictures`, are what an exercise's
-author imports. See docs/authors.md.
+The names here, with `grader.answers`, `grader.data` and `grader.pictures`, are what an author
+imports. See docs/authors.md and docs/questions.md.
 """
 
 from .exercise import Case, Exercise, Pattern
+from .plots import Plot
 from .sandbox import Limits
 from .screening import require
+from .variant import Variant
 
-__all__ = ["Case", "Exercise", "Limits", "Pattern", "require"]
+__all__ = ["Case", "Exercise", "Limits", "Pattern", "Plot", "Variant", "require"]

@@ -5,7 +5,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from accounts.language import reader_language
 from coursepack import markup
-from coursepack.chapter import Text
+from coursepack.markup import Text
 
 register = template.Library()
 

@@ -21,9 +21,15 @@ def in_days(days):
 @pytest.fixture
 def fields(assign, course):
     return {
-        "title": "HW", "category": course.categories.get().pk, "is_published": "on",
-        "opens_at": "2027-03-01T08:00", "due_at": "2027-03-13T23:59", "late_penalty": 0,
-        "keep": "best", "credit": "all", "exercise:pca": "7.5",
+        "title": "HW",
+        "category": course.categories.get().pk,
+        "is_published": "on",
+        "opens_at": "2027-03-01T08:00",
+        "due_at": "2027-03-13T23:59",
+        "late_penalty": 0,
+        "keep": "best",
+        "credit": "all",
+        "exercise:pca": "7.5",
     }
 
 

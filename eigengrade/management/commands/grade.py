@@ -7,8 +7,8 @@ from django.core.management import BaseCommand, CommandParser
 
 from coursepack.chapter import Problem
 from coursepack.feedback import explain, no_verdict, refused
+from coursepack.files import describe_error
 from coursepack.library import problems
-from coursepack.loading import describe_error
 from coursepack.plaintext import report_lines
 from eigengrade.management.arguments import exercise_name, whole_number
 from grader.grading import grade

@@ -1,0 +1,67 @@
+"""Reads numbers and short texts as people type them."""
+
+import re
+import unicodedata
+from decimal import Context, Decimal
+
+MAX_LENGTH = 200
+EXACT = Context(prec=1000)  # More digits than any sum of two numbers that `read_number` gives.
+
+# Not NFKC, which would turn 10² into 102.
+_PLAIN = str.maketrans(
+    {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
+    | dict.fromkeys("−–‐﹣", "-")
+    | {"。": ".", "∕": "/", "⁄": "/", "﹪": "%"}
+)
+_NUMBER = re.compile(r"([+-]?) ?([0-9.,]+)(?: ?(?:e|[x×*] ?10 ?\^) ?([+-]?[0-9]{1,2}))?")
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?")
+_DECIMAL = re.compile(r"[0-9]+\.?[0-9]*|\.[0-9]+")
+
+
+class Unreadable(ValueError):
+    pass
+
+
+class Ambiguous(Unreadable):
+    """Such as 1,234, which is a little over one or a little over a thousand."""
+
+
+def read_number(typed: str) -> Decimal:
+    text = " ".join(typed.translate(_PLAIN).lower().split())
+    if len(text) > MAX_LENGTH:
+        raise Unreadable
+    if text.endswith("%"):
+        return _simple(text[:-1]).scaleb(-2, EXACT)
+    top, is_fraction, bottom = text.partition("/")
+    if not is_fraction:
+        return _simple(text)
+    if not (divisor := _simple(bottom)):
+        raise Unreadable
+    return Context(prec=50).divide(_simple(top), divisor)
+
+
+def is_within(number: Decimal, target: Decimal, margin: Decimal) -> bool:
+    """Bounds are inclusive, and exact: 46 is within 45.8 ± 0.2, which in floats it is not."""
+    return EXACT.subtract(number, target).copy_abs() <= margin
+
+
+def gist(typed: str) -> str:
+    """What is left of a short text without its case, width, spaces and punctuation."""
+    text = unicodedata.normalize("NFKC", typed.translate(_PLAIN)).casefold()
+    # A sign or a point that belongs to a number is kept: -1 is not 1.
+    return re.sub(r"""[\s_,;:!?"'`‘’“”「」、]|[.-](?!\d)""", "", text)
+
+
+def _simple(text: str) -> Decimal:
+    if not (match := _NUMBER.fullmatch(text.strip())):
+        raise Unreadable
+    sign, digits, exponent = match.groups("0")
+    if _GROUPED.fullmatch(digits):
+        if digits.count(",") == 1 and "." not in digits:
+            raise Ambiguous
+        digits = digits.replace(",", "")
+    elif "." not in digits and not digits.endswith(","):
+        digits = digits.replace(",", ".")
+    if not _DECIMAL.fullmatch(digits):
+        raise Unreadable
+    return Decimal(f"{sign}{digits}e{exponent}")
