@@ -29,3 +29,38 @@ def truncate(X: np.ndarray, rank: int) -> np.ndarray:
     """The closest matrix of this rank."""
     U, d, Vt = np.linalg.svd(X, full_matrices=False)
     return np.asarray(U[:, :rank] * d[:rank] @ Vt[:rank])
+
+
+def truncation_error(singular_values: np.ndarray, rank: int) -> float:
+    """The sum of squares that `truncate` loses. The values are in falling order."""
+    return float((singular_values[rank:] ** 2).sum())
+
+
+def score_variances(singular_values: np.ndarray, n: int, ddof: int = 1) -> np.ndarray:
+    """From the singular values of a centered matrix with `n` rows."""
+    return np.asarray(singular_values**2 / (n - ddof))
+
+
+def principal_variances(S: np.ndarray) -> np.ndarray:
+    """The eigenvalues of a covariance matrix, largest first."""
+    return np.linalg.eigvalsh(S)[::-1]
+
+
+def variance_along(S: np.ndarray, weights: np.ndarray) -> float:
+    """The variance of a weighted sum of columns whose covariance matrix is `S`."""
+    return float(weights @ S @ weights)
+
+
+def project(X: np.ndarray, components: np.ndarray, mean: np.ndarray | float = 0) -> np.ndarray:
+    """Scores on axes that are already fitted."""
+    return np.asarray((X - mean) @ components.T)
+
+
+def rebuild(
+    scores: np.ndarray,
+    components: np.ndarray,
+    mean: np.ndarray | float = 0,
+    scale: np.ndarray | float = 1,
+) -> np.ndarray:
+    """Back to the original units. `scale` is what the centered columns were divided by."""
+    return np.asarray(scores @ components * scale + mean)
