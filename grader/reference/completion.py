@@ -30,3 +30,12 @@ def complete(X: np.ndarray, rank: int) -> np.ndarray:
             return filled
         before = error
     return filled
+
+
+def observed_loss(X: np.ndarray, approximation: np.ndarray) -> float:
+    return float(np.nansum(np.square(X - approximation)))
+
+
+def rank_one_cell(X: np.ndarray, row: int, column: int) -> float:
+    """The only missing cell of a matrix of rank 1 with no zeros."""
+    return float(X[row, column - 1] * X[row - 1, column] / X[row - 1, column - 1])

@@ -1,0 +1,42 @@
+import numpy as np
+
+from grader.reference.pca import pve, standardize
+
+from ..quoted import figures, usarrests
+
+
+@figures("two-components-r-squared")
+def two_components():
+    shares = pve(standardize(usarrests()), 4)
+    kept = shares[:2].sum()
+    percents = [1 - kept, kept, *shares[:2] / kept]
+    return [*(f"{s:.3f}" for s in shares), f"{kept:.2f}", *(round(100 * p) for p in percents)]
+
+
+@figures("third-pve-from-residuals")
+def third_pve():
+    total, two, three = 800, 200, 120
+    gain = two - three
+    shares = gain / total, 1 - three / total, gain / two, three / total
+    return [gain, *(f"{share:.2f}" for share in shares)]
+
+
+@figures("scree-without-a-bend")
+def no_bend():
+    percents = np.arange(16, 8, -1)
+    assert percents[:6].sum() < 90 < percents[:7].sum() < percents.sum() == 100
+    return [percents[1:].sum()]
+
+
+@figures("kaiser-after-unit-change")
+def unit_change():
+    eigenvalues = np.array([900, 300, 40, 8, 2])
+    assert (eigenvalues / 100**2 < 1).all()
+    return [e // 100 for e in eigenvalues if e > 100]
+
+
+@figures("response-along-last-component", given=["0.98"])
+def last_component():
+    eigenvalues, axes = np.linalg.eigh([[1, 0.98], [0.98, 1]])
+    assert np.isclose(axes[:, 0].sum(), 0)
+    return [*(f"{e:.2f}" for e in eigenvalues), round(100 * eigenvalues[1] / eigenvalues.sum())]
