@@ -1,0 +1,25 @@
+"""Undirected graphs, as symmetric matrices of weights with 0 for no edge."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+
+def from_edges(n: int, edges: Iterable[tuple[int, int, float]]) -> np.ndarray:
+    W = np.zeros((n, n))
+    for a, b, weight in edges:
+        W[a, b] = W[b, a] = weight
+    return W
+
+
+def laplacian(W: np.ndarray) -> np.ndarray:
+    return np.asarray(np.diag(W.sum(axis=1)) - W)
+
+
+def shortest_paths(W: np.ndarray) -> np.ndarray:
+    """With weights as lengths, by Floyd-Warshall. Infinite between components."""
+    lengths = np.where(W > 0, W, np.inf)
+    np.fill_diagonal(lengths, 0)
+    for via in range(len(W)):
+        lengths = np.minimum(lengths, lengths[:, via, None] + lengths[via])
+    return lengths

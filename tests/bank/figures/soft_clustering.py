@@ -1,0 +1,18 @@
+from fractions import Fraction
+
+import numpy as np
+
+from grader.reference.mixtures import memberships, responsibilities
+
+from ..quoted import figures
+
+
+@figures("gmm-equidistant-point")
+def equidistant_point():
+    share = responsibilities(np.array([0.8, 0.2]), np.array([0.3, 0.3]))[0]
+    return Fraction(share).limit_denominator(100).as_integer_ratio()
+
+
+@figures("fuzzy-exponent-changes-membership")
+def exponent_changes_membership():
+    return [round(100 * memberships(np.array([1, 3]), m)[0]) for m in (2, 5)]
