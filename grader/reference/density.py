@@ -1,4 +1,4 @@
-"""DBSCAN."""
+"""DBSCAN, and the pieces of HDBSCAN and mean shift."""
 
 import numpy as np
 
@@ -31,3 +31,18 @@ def components(linked: np.ndarray) -> np.ndarray:
         if np.array_equal(lowest[lowest], names):
             return names
         names = lowest[lowest]
+
+
+def core_distances(X: np.ndarray, min_pts: int) -> np.ndarray:
+    """The least radius at which each point is core. `min_pts` counts the point itself."""
+    return np.sort(euclidean(X, X), axis=1)[:, min_pts - 1]
+
+
+def mutual_reachability(X: np.ndarray, min_pts: int) -> np.ndarray:
+    core = core_distances(X, min_pts)
+    return np.asarray(np.maximum(euclidean(X, X), np.maximum.outer(core, core)))
+
+
+def window(X: np.ndarray, center: np.ndarray, radius: float) -> np.ndarray:
+    """The rows in mean shift's flat window. Their mean is the next center."""
+    return np.asarray(X[euclidean(X, center[None])[:, 0] <= radius])

@@ -93,3 +93,9 @@ def settle(X: np.ndarray, starts: np.ndarray, rounds: int = 300) -> tuple[np.nda
         if not len(active):
             break
     return labels, wcss
+
+
+def plus_plus_chances(X: np.ndarray, centers: np.ndarray) -> np.ndarray:
+    """Each row's probability of being the next center of k-means++."""
+    nearest = squared(X, centers).min(axis=1)
+    return np.asarray(nearest / nearest.sum())

@@ -21,11 +21,22 @@ def silhouette(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 
 def adjusted_rand(a: np.ndarray, b: np.ndarray) -> float:
-    both, in_a, in_b = _pairs(zip(a, b, strict=True)), _pairs(a), _pairs(b)
+    both, in_a, in_b = pairs_together(a, b)
     if both == in_a == in_b:
         return 1.0
     expected = in_a * in_b / comb(len(a), 2)
     return (both - expected) / ((in_a + in_b) / 2 - expected)
+
+
+def rand(a: np.ndarray, b: np.ndarray) -> float:
+    """The share of pairs that are together in both labelings or apart in both."""
+    both, in_a, in_b = pairs_together(a, b)
+    return 1 - (in_a + in_b - 2 * both) / comb(len(a), 2)
+
+
+def pairs_together(a: np.ndarray, b: np.ndarray) -> tuple[int, int, int]:
+    """How many pairs share a cluster in both labelings, in `a`, and in `b`."""
+    return _pairs(zip(a, b, strict=True)), _pairs(a), _pairs(b)
 
 
 def _pairs(labels: Iterable[Hashable]) -> int:
