@@ -1,10 +1,16 @@
 class Refused(Exception):
     """A rule forbids this. The message is in the reader's language, and nothing has changed."""
 
+    status = 409
+
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
         self.code = code
 
 
+class Invalid(Refused):
+    status = 400
+
+
 class Throttled(Refused):
-    pass
+    status = 429

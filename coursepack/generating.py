@@ -1,6 +1,5 @@
 """Poses a question of the bank. A generated one is drawn until it has one clear answer."""
 
-import base64
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -14,6 +13,7 @@ from grader.screening import Unsuitable
 
 from .markup import PLACEHOLDER, Text
 from .questions import Posed
+from .typed import EXACT
 
 _MAX_DRAWS = 500
 _APART = 3  # Tolerances between two numbers, so that no typed answer is near both.
@@ -59,12 +59,11 @@ def _filled(template: Posed, variant: Variant) -> Posed:
             if option.right or option.key in variant.numbers
         ]
         values["answer"] = shown_number(next(o.value for o in options if o.right), template.margin)
-    svg = variant.figure.svg().encode() if variant.figure else b""
     posed = replace(
         template,
         prompt=_fill(template.prompt, values),
         options=[replace(o, text=_fill(o.text, values), why=_fill(o.why, values)) for o in options],
-        figure=f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}" if svg else "",
+        figure=variant.figure.address() if variant.figure else "",
     )
     require(is_clear(posed))
     return posed
@@ -72,10 +71,9 @@ def _filled(template: Posed, variant: Variant) -> Posed:
 
 def shown_number(value: str, margin: Decimal) -> str:
     """To as many places as the tolerance has, and without zeros that say nothing."""
-    places = max(0, -int(margin.as_tuple().exponent)) if margin else 12
-    return re.sub(
-        r"^-0$", "0", re.sub(r"(\.\d*?)0*$", r"\1", f"{Decimal(value):.{places}f}").rstrip(".")
-    )
+    places = max(0, -int(margin.as_tuple().exponent))
+    number = Decimal(f"{Decimal(value):.{places}f}" if margin else value)
+    return f"{EXACT.normalize(number):f}" if number else "0"
 
 
 def _fill(text: Text, values: Mapping[str, str | int]) -> Text:

@@ -48,7 +48,8 @@ class Posed:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        return cls(**stored | {"options": [Option(**option) for option in stored["options"]]})
+        fields: dict[str, Any] = stored | {"options": [Option(**o) for o in stored["options"]]}
+        return cls(**fields)
 
 
 def key_fault(kind: str, options: list[Option]) -> str | None:

@@ -8,8 +8,8 @@ from django.shortcuts import get_object_or_404
 
 from accounts.models import User
 
-from .deadlines import Terms, terms_for
-from .models import STAFF, Course, Enrollment, Finding, Item, Role
+from .deadlines import Terms, not_closed_for_all, terms_for
+from .models import STAFF, Assignment, Course, Enrollment, Finding, Item, Reveal, Role
 
 
 @dataclass(frozen=True)
@@ -79,16 +79,26 @@ def bars_practice(places: list[SetItem], now: datetime) -> bool:
     return any(place.terms.max_attempts and place.terms.is_open(now) for place in places)
 
 
-def open_findings(enrollment: Enrollment) -> QuerySet[Finding]:
-    return still_open(enrollment.findings.all()).select_related("misconception")
+def withholding(course: UUID, now: datetime) -> QuerySet[Assignment]:
+    """The assignments whose answers students may not see yet, even after an attempt."""
+    hidden = Q(reveal=Reveal.NEVER) | Q(reveal=Reveal.CLOSED) & not_closed_for_all(now)
+    return Assignment.objects.filter(hidden, course=course)
 
 
-def still_open(findings: QuerySet[Finding]) -> QuerySet[Finding]:
+def open_findings(enrollment: Enrollment, now: datetime) -> QuerySet[Finding]:
+    """As the student may know them. A withheld answer neither opens one nor closes one."""
+    hidden = withholding(enrollment.course_id, now)
+    known = Q(withheld_by=None) | ~Q(withheld_by__in=hidden)
+    return still_open(enrollment.findings.all(), known).select_related("misconception")
+
+
+def still_open(findings: QuerySet[Finding], *known: Q) -> QuerySet[Finding]:
     """Each student's latest sighting of each misconception that no later work has put right."""
     later = Finding.objects.filter(
+        *known,
         enrollment=OuterRef("enrollment"),
         misconception=OuterRef("misconception"),
         handed_in_at__gt=OuterRef("handed_in_at"),
     )
-    sightings = findings.filter(~Exists(later), shown=True, misconception__retired=False)
+    sightings = findings.filter(*known, ~Exists(later), shown=True, misconception__retired=False)
     return sightings.order_by("-handed_in_at")

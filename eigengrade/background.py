@@ -6,10 +6,12 @@ import threading
 
 from django.conf import settings
 from django.db import close_old_connections
+from django.utils import timezone
 
 from coursepack.library import problems
 from exercises import tasks
 from exercises.worker import sandbox
+from quizzes.services import close_expired
 
 from .celery import app
 
@@ -51,6 +53,7 @@ class Background:
     def _sweep(self, *, everything: bool) -> None:
         try:
             tasks.sweep(everything=everything)
+            close_expired(timezone.now())
         except Exception:
             logger.exception("The sweep failed, and will be tried again.")
         finally:

@@ -12,8 +12,7 @@ from django.utils.translation import gettext as _
 from rest_framework import exceptions
 
 from accounts.language import reader_language
-from accounts.refusals import Refused, Throttled
-from courses.services.admission import NoSuchAssignment
+from accounts.refusals import Refused
 from grader.intake import Refusal
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -39,7 +38,8 @@ def api_error(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
             response["WWW-Authenticate"] = "Bearer"
             return response
         case exceptions.ValidationError(detail=dict() as fields):
-            first = str(next(iter(fields.values()))[0])
+            fields = {name: _messages(detail) for name, detail in fields.items()}
+            first = next(iter(fields.values()))[0]
             return _json(400, "invalid", first, fields)
         case exceptions.APIException():
             return _json(error.status_code, error.default_code, str(error.detail))
@@ -105,9 +105,14 @@ def describe_errors(result: dict[str, Any], **_context: Any) -> dict[str, Any]:
     return result
 
 
+def _messages(detail: Any) -> list[str]:
+    """Those of a list's members too, which DRF files by their place."""
+    parts = detail.values() if isinstance(detail, dict) else detail
+    return [str(detail)] if isinstance(detail, str) else [m for p in parts for m in _messages(p)]
+
+
 def _refused(request: HttpRequest, refusal: Refused) -> HttpResponse:
-    status = {NoSuchAssignment: 400, Throttled: 429}.get(type(refusal), 409)
-    return _answer(request, status, refusal.code, str(refusal))
+    return _answer(request, refusal.status, refusal.code, str(refusal))
 
 
 def _answer(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:

@@ -59,6 +59,7 @@ INSTALLED_APPS = [
     "overview",
     "gradebook",
     "exercises",
+    "quizzes",
     "courses",
     "accounts",
     "django.contrib.auth",

@@ -8,11 +8,12 @@ import courses.urls
 import exercises.urls
 import gradebook.urls
 import overview.urls
+import quizzes.urls
 
 from . import errors
 from .health import healthz
 
-_ROOMS = (accounts.urls, courses.urls, exercises.urls, gradebook.urls, overview.urls)
+_ROOMS = (accounts.urls, courses.urls, exercises.urls, quizzes.urls, gradebook.urls, overview.urls)
 
 urlpatterns = [
     path("healthz", healthz),

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import wraps
 from uuid import UUID, uuid5
 
-from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_POST
 
 from accounts.authentication import caller
 from accounts.language import reader_language
 from accounts.refusals import Refused
+from courses.destinations import posted_assignment
 from grader.intake import Refusal, source_from_text
 
 from . import services
@@ -65,18 +65,11 @@ def submit(request: HttpRequest, desk: Desk) -> HttpResponse:
     code = _keep(desk, source_from_text(request.POST.get("code", "")))
     # The page sends a token again only after a lost answer, so that a retry is not an attempt.
     token = request.POST.get("token", "")
-    assignment = _assignment(request)
+    assignment = posted_assignment(request)
     press = repr((token, desk.problem.key, code, assignment))
     key = token and uuid5(desk.enrollment.course_id, press).hex
     evaluation, _ = services.submit(desk.enrollment, desk.exercise, code, key, assignment)
     return render_result(request, evaluation, _FIRST_WAIT_SECONDS)
-
-
-def _assignment(request: HttpRequest) -> UUID | None:
-    try:
-        return UUID(chosen) if (chosen := request.POST.get("assignment")) else None
-    except ValueError:
-        raise BadRequest from None
 
 
 def _keep(desk: Desk, code: str) -> str:

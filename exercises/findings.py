@@ -1,4 +1,4 @@
-from courses.services.findings import record_findings
+from courses.services.findings import findings_of, record_findings
 
 from .models import KIND, Evaluation, Status
 
@@ -13,11 +13,13 @@ def note_findings(evaluation: Evaluation) -> None:
     else:
         texts = filter(None, map(problem.mistakes.get, evaluation.report["mistakes"]))
         shown = {text.misconception: True for text in texts if text.misconception}
-    record_findings(
-        submission.enrollment_id,
-        KIND,
-        submission.exercise_id,
-        submission.id,
-        submission.received_at,
+    findings = findings_of(
+        submission.exercise_id.partition("/")[0],
         shown,
+        enrollment_id=submission.enrollment_id,
+        item_kind=KIND,
+        item_key=submission.slug,
+        source=submission.id,
+        handed_in_at=submission.received_at,
     )
+    record_findings(findings)

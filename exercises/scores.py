@@ -1,17 +1,23 @@
-"""What the gradebook reads, each in one query however large the class is."""
+"""What the gradebook reads, in a number of queries that no class size changes."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
 
 from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest
 
+from accounts.authentication import caller
+from accounts.language import reader_language
 from courses.attempts import Attempt
 from courses.models import Course, Enrollment, Item
 from grader.provenance import grading_digest
 
 from .models import Evaluation, Regrade, Status
 from .regrades import with_verdicts
+from .results import result_context
 
 
 @dataclass
@@ -44,12 +50,24 @@ def attempts(
     return map(Attempt._make, rows)
 
 
-def work_on(enrollment: Enrollment, item: Item) -> QuerySet[Evaluation]:
-    """Current evaluations, newest first."""
+def titles(course: Course) -> dict[str, str]:
+    problems = course.content.problems if course.content else {}
+    return {key: problem.title[reader_language()] for key, problem in problems.items()}
+
+
+def work(
+    request: HttpRequest, student: Enrollment, item: Item, counted_at: datetime | None
+) -> dict[str, Any]:
+    """Every attempt, and one in full: the one asked for, or else the one that counts."""
     made = Evaluation.objects.filter(
-        is_current=True, submission__enrollment=enrollment, submission__item=item
+        is_current=True, submission__enrollment=student, submission__item=item
     )
-    return made.select_related("submission").order_by("-submission__received_at")
+    listed = list(made.select_related("submission").order_by("-submission__received_at"))
+    counted = [e for e in listed if e.submission.received_at == counted_at]
+    asked = [e for e in listed if str(e.submission_id) == request.GET.get("attempt")]
+    opened = next(iter([*asked, *counted, *listed]), None)
+    in_full = result_context(opened, caller(request)) if opened else {}
+    return {**in_full, "attempts": listed, "counted": counted, "opened": opened}
 
 
 def efforts(students: QuerySet[Enrollment]) -> dict[str, Effort]:

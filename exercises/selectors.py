@@ -1,5 +1,4 @@
 from dataclasses import dataclass
-from datetime import datetime
 from uuid import UUID
 
 from django.db.models import Count, F, FloatField, Max, Q, QuerySet
@@ -12,12 +11,11 @@ from accounts.models import User
 from coursepack.chapter import Problem
 from coursepack.feedback import explain, no_verdict
 from coursepack.library import problems
-from courses.deadlines import Terms
 from courses.models import Enrollment, Item
-from courses.selectors import bars_practice, enrollment_or_404, readable_by, set_items
+from courses.selectors import enrollment_or_404, readable_by
 from grader.report import Json
 
-from .models import KIND, Evaluation, Exercise, Job, Run, Status, Submission
+from .models import Evaluation, Exercise, Job, Run, Status, Submission
 
 
 @dataclass(frozen=True)
@@ -39,23 +37,6 @@ class Progress:
     @property
     def passed(self) -> bool:
         return self.best_score == 1
-
-
-@dataclass(frozen=True)
-class Destination:
-    item: Item
-    terms: Terms
-    attempts_used: int
-    now: datetime
-
-    @property
-    def attempts_left(self) -> int | None:
-        most = self.terms.max_attempts
-        return None if most is None else max(0, most - self.attempts_used)
-
-    @property
-    def days_late(self) -> int:
-        return self.terms.days_late(self.now)
 
 
 def desk_or_404(user: User, course: UUID, slug: str) -> Desk:
@@ -94,21 +75,6 @@ def attempts_used(enrollment: Enrollment, item: Item) -> int:
         is_current=True, submission__enrollment=enrollment, submission__item=item
     )
     return made.exclude(status=Status.SYSTEM_ERROR).count()
-
-
-def destinations(desk: Desk, now: datetime, wanted: str | None) -> dict[str, object]:
-    """What a submission made now could count for: an assignment's id, or "" for practice."""
-    places = set_items(desk.enrollment, KIND, desk.problem.key)
-    offered = [
-        Destination(place.item, place.terms, attempts_used(desk.enrollment, place.item), now)
-        for place in places
-        if place.terms.is_open(now)
-    ]
-    offered.sort(key=lambda place: (place.attempts_left == 0, place.days_late > 0))
-    may_practice = not bars_practice(places, now)
-    choices = [str(place.item.assignment_id) for place in offered] + [""] * may_practice
-    chosen = wanted if wanted in choices else choices[0]
-    return {"destinations": offered, "may_practice": may_practice, "chosen": chosen}
 
 
 def starting_code(desk: Desk) -> str:

@@ -17,7 +17,7 @@ def _verdict_of(kind: str, find: results.Finder) -> list[URLPattern]:
 _workbench = [
     path("", views.workbench, name="workbench"),
     path("history/", views.history, name="history"),
-    path("destinations/", views.destinations),
+    path("destinations/", views.choices),
     path("draft/", actions.save_draft, name="draft"),
     path("upload/", actions.upload, name="upload"),
     path("run/", actions.run, name="run"),

@@ -1,5 +1,7 @@
 """Whole pages: the chapter, the workbench, and a past submission."""
 
+from functools import partial
+from typing import Any
 from uuid import UUID
 
 from django.core.paginator import Paginator
@@ -13,13 +15,15 @@ from django.views.decorators.http import require_safe
 from accounts.authentication import caller
 from accounts.language import reader_language
 from courses.access import for_members
+from courses.destinations import destinations
 from courses.models import Enrollment
-from courses.selectors import enrollments_of
+from courses.selectors import enrollments_of, set_items
 from grader import intake
 from grader.instances import examples
 from grader.report import worked
 
 from . import selectors, tasks
+from .models import KIND
 from .results import result_context
 
 _HISTORY_PAGE = 10
@@ -59,7 +63,7 @@ def workbench(request: HttpRequest, me: Enrollment, slug: str) -> HttpResponse:
         "source_limit": _limit(".py"),
         "notebook_limit": _limit(".ipynb"),
         "history": page,
-        **selectors.destinations(desk, timezone.now(), request.GET.get("assignment")),
+        **_destinations(request, desk),
         **(result_context(page[0], caller(request)) if page else {}),
     }
     return TemplateResponse(request, "exercises/workbench.html", context)
@@ -78,9 +82,8 @@ def history(request: HttpRequest, me: Enrollment, slug: str) -> HttpResponse:
 @for_members
 @require_safe
 @never_cache
-def destinations(request: HttpRequest, me: Enrollment, slug: str) -> HttpResponse:
-    desk = selectors.desk_of(me, slug)
-    context = selectors.destinations(desk, timezone.now(), request.GET.get("assignment"))
+def choices(request: HttpRequest, me: Enrollment, slug: str) -> HttpResponse:
+    context = _destinations(request, selectors.desk_of(me, slug))
     return TemplateResponse(request, "exercises/destinations.html", context)
 
 
@@ -92,6 +95,12 @@ def submission(request: HttpRequest, id: UUID) -> HttpResponse:
     context["me"] = enrollments_of(caller(request)).filter(course=context["course"]).first()
     with timezone.override(context["course"].zone):
         return render(request, "exercises/submission.html", context)
+
+
+def _destinations(request: HttpRequest, desk: selectors.Desk) -> dict[str, Any]:
+    places = set_items(desk.enrollment, KIND, desk.problem.key)
+    used = partial(selectors.attempts_used, desk.enrollment)
+    return destinations(places, used, timezone.now(), request.GET.get("assignment"))
 
 
 def _limit(suffix: str) -> dict[str, object]:

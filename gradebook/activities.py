@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
 
-from accounts.language import reader_language
+from django.http import HttpRequest
+
+import exercises.scores
+import quizzes.scores
 from courses.attempts import Attempt
-from courses.models import Course
-from exercises import models as exercises
-from exercises import scores
+from courses.models import QUIZ, Course, Enrollment, Item
+from exercises.models import KIND as EXERCISE
 
 Attempts = Callable[[Collection[int], Collection[int] | None], Iterable[Attempt]]
 
@@ -16,15 +20,31 @@ Attempts = Callable[[Collection[int], Collection[int] | None], Iterable[Attempt]
 class Activity:
     titles: Callable[[Course], dict[str, str]]  # Of all that can be set, by key, in teaching order.
     attempts: Attempts  # Takes the ids of items, and of enrollments unless all are wanted.
+    # A student's work on an item, given when the attempt that counts came in, and its template.
+    work: Callable[[HttpRequest, Enrollment, Item, datetime | None], dict[str, Any]]
+    work_template: str
     page: str  # The name of the route at which a student does one.
+    source_page: str  # The name of the route that shows a finding's source.
 
 
-def _exercise_titles(course: Course) -> dict[str, str]:
-    problems = course.content.problems if course.content else {}
-    return {key: problem.title[reader_language()] for key, problem in problems.items()}
-
-
-ACTIVITIES = {exercises.KIND: Activity(_exercise_titles, scores.attempts, "workbench")}
+ACTIVITIES = {
+    EXERCISE: Activity(
+        exercises.scores.titles,
+        exercises.scores.attempts,
+        exercises.scores.work,
+        work_template="exercises/attempts.html",
+        page="workbench",
+        source_page="submission",
+    ),
+    QUIZ: Activity(
+        quizzes.scores.titles,
+        quizzes.scores.attempts,
+        quizzes.scores.work,
+        work_template="quizzes/attempts.html",
+        page="quiz",
+        source_page="answer",
+    ),
+}
 
 
 def titles(course: Course) -> dict[tuple[str, str], str]:

@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.authentication import caller
-from courses.models import STAFF, Credit, Keep
+from courses.models import STAFF, Credit, Keep, Reveal
 from courses.selectors import enrollment_or_404, students_of
 from courses.spreadsheets import MEDIA_TYPES
 
@@ -74,6 +74,8 @@ class AssignmentSerializer(s.Serializer[Score]):
     due_at = s.DateTimeField(source="terms.due_at")
     closes_at = s.DateTimeField(source="terms.closes_at", allow_null=True)
     max_attempts = s.IntegerField(source="terms.max_attempts", allow_null=True)
+    minutes = s.IntegerField(source="terms.minutes", allow_null=True)
+    reveal = s.ChoiceField(Reveal.values, source="assignment.reveal")
     keep = s.ChoiceField(Keep.values, source="assignment.keep")
     credit = s.ChoiceField(Credit.values, source="assignment.credit")
     late_penalty = Rounded(source="assignment.late_penalty")

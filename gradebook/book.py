@@ -47,6 +47,8 @@ class Book:
         for item in self.items:
             item.assignment.course = course
             self.assignments.setdefault(item.assignment, []).append(item)
+        for assignment, items in self.assignments.items():
+            assignment.kinds = {item.kind for item in items}  # Which spares a query each.
 
     def row(self, student: Enrollment) -> Row:
         return next(self.rows([student]))

@@ -5,7 +5,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from courses.forms import DeadlineField, TimeField
-from courses.models import Assignment, Category, Course, Extension, Item
+from courses.models import QUIZ, Assignment, Category, Course, Extension, Item
 from courses.selectors import students_of
 
 from .activities import titles
@@ -28,10 +28,13 @@ class AssignmentForm(forms.ModelForm):  # type: ignore[type-arg]
         model = Assignment
         fields = (
             *("title", "category", "is_published", "opens_at", "due_at", "closes_at"),
-            *("keep", "credit", "late_penalty", "max_attempts"),
+            *("keep", "credit", "late_penalty", "max_attempts", "minutes", "reveal"),
         )
         help_texts = {
             "is_published": _("If not, students do not see it, and it does not count."),
+            "credit": _("For code. A quiz always earns its share."),
+            "minutes": _("For each attempt at a quiz."),
+            "reveal": _("For quizzes. The score is always shown."),
             "late_penalty": _("Taken off what the attempt earned, for each day begun."),
             "max_attempts": _("Blank for no limit. A limit stops practice until it closes."),
         }
@@ -66,6 +69,9 @@ class AssignmentForm(forms.ModelForm):  # type: ignore[type-arg]
             self.add_error("due_at", _("It cannot be due before it opens."))
         if due and closes and closes < due:
             self.add_error("closes_at", _("It cannot close before it is due."))
+        if any(kind == QUIZ for kind, _key in self.points()) and not (closes or self.errors):
+            message = _("A quiz needs one, since its questions cannot be practiced until then.")
+            self.add_error("closes_at", message)
         if not self.points() and not self.errors.keys() & self._items.keys():
             self.add_error(None, _("Give points to at least one item."))
 
@@ -87,7 +93,7 @@ class ExtensionForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Extension
-        fields = ("enrollment", "due_at", "closes_at", "extra_attempts", "reason")
+        fields = ("enrollment", "due_at", "closes_at", "extra_attempts", "extra_minutes", "reason")
 
     def __init__(self, data: Any, assignment: Assignment, initial: dict[str, Any]) -> None:
         super().__init__(data, instance=Extension(assignment=assignment), initial=initial)
@@ -97,6 +103,7 @@ class ExtensionForm(forms.ModelForm):  # type: ignore[type-arg]
         for name, applies in (
             ("closes_at", assignment.closes_at),
             ("extra_attempts", assignment.max_attempts),
+            ("extra_minutes", assignment.minutes),
         ):
             if not applies:
                 del self.fields[name]
@@ -107,7 +114,8 @@ class ExtensionForm(forms.ModelForm):  # type: ignore[type-arg]
         for name in ("due_at", "closes_at"):
             if given.get(name) and given[name] <= getattr(assignment, name):
                 self.add_error(name, _("This must be later than the assignment's own."))
-        if not (self.errors or any(map(given.get, ("due_at", "closes_at", "extra_attempts")))):
+        grants = ("due_at", "closes_at", "extra_attempts", "extra_minutes")
+        if not (self.errors or any(map(given.get, grants))):
             self.add_error(None, _("Give more time or more attempts."))
 
 

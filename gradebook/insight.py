@@ -16,7 +16,7 @@ from coursepack.chapter import Misconception, MistakeText, Problem
 from courses.models import Assignment, Course, Enrollment, Finding
 from courses.selectors import still_open, students_of
 from exercises import scores
-from exercises.models import Evaluation, Submission
+from exercises.models import KIND, Evaluation, Submission
 
 from .book import Book, Row
 from .policy import State
@@ -80,14 +80,18 @@ def _misconceptions(course: Course, findings: QuerySet[Finding]) -> list[Shown]:
     for finding in still_open(findings).select_related("enrollment"):
         by_key[finding.misconception_id.partition("/")[2]].append(finding)
     catalog = course.content.misconceptions if course.content else {}
-    sources = [finding.source for found in by_key.values() for finding in found[:_EXAMPLES]]
+    sources = [finding.source for found in by_key.values() for finding in _in_code(found)]
     work = Submission.objects.select_related("enrollment").in_bulk(sources)
     shown = [
-        Shown(catalog[key], found, [work[f.source] for f in found[:_EXAMPLES] if f.source in work])
+        Shown(catalog[key], found, [work[f.source] for f in _in_code(found) if f.source in work])
         for key, found in by_key.items()
         if key in catalog
     ]
     return sorted(shown, key=lambda entry: -len(entry.findings))
+
+
+def _in_code(findings: list[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.item_kind == KIND][:_EXAMPLES]
 
 
 def _stuck(

@@ -16,7 +16,7 @@ from uuid import UUID
 
 from courses.attempts import Attempt
 from courses.deadlines import Terms
-from courses.models import Assignment, Category, Credit, Item, Keep
+from courses.models import Assignment, Category, Item, Keep
 
 from .models import Override
 
@@ -145,7 +145,7 @@ def _computed(item: Item, terms: Terms, attempts: Sequence[Attempt], now: dateti
             return Mark(item, State.PENDING, is_waiting=True)
         return Mark(item, State.MISSING, _ZERO) if now > terms.due_at else Mark(item, State.NOT_DUE)
     assignment = item.assignment
-    is_partial = assignment.credit == Credit.PARTIAL
+    is_partial = item.gives_partial_credit
     best: tuple[Fraction, Attempt, int] | None = None
     for attempt in graded[-1:] if assignment.keep == Keep.LAST else graded:
         earned = attempt.earned if is_partial or attempt.earned == attempt.out_of else 0

@@ -4,6 +4,7 @@ A whole class may start a quiz at once, and each figure is stored with its attem
 well under a millisecond and a few kilobytes. Keep words out of them: one serves both languages.
 """
 
+from base64 import b64encode
 from collections.abc import Callable, Sequence
 from html import escape
 from math import ceil, floor, log10
@@ -88,6 +89,10 @@ class Plot:
             nodes.append(((xa + xb) / 2, height))
         self._x_ticks = {place: str(names[leaf]) for place, leaf in enumerate(order)}
         return self
+
+    def address(self) -> str:
+        """The figure itself, as the `src` of an image."""
+        return f"data:image/svg+xml;base64,{b64encode(self.svg().encode()).decode()}"
 
     def svg(self) -> str:
         room = np.array([_WIDTH - _LEFT - _RIGHT, _HEIGHT - _TOP - _BOTTOM])

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from courses.models import Enrollment
 from courses.selectors import open_findings
 from exercises.models import KIND
@@ -28,7 +30,7 @@ def home_of(student: Enrollment, now: datetime) -> dict[str, Any]:
         key=lambda entry: (not entry.left, entry.days_late > 0, entry.score.terms.due_at),
     )
     catalog = student.course.content.misconceptions if student.course.content else {}
-    findings = [f for f in open_findings(student) if f.misconception.key in catalog]
+    findings = [f for f in open_findings(student, now) if f.misconception.key in catalog]
     shaky = (exercises.get(f.item_key) for f in findings if f.item_kind == KIND)
     unpassed = (entry for entry in exercises.values() if not entry.passed)
     named = titles(student.course)
@@ -39,7 +41,7 @@ def home_of(student: Enrollment, now: datetime) -> dict[str, Any]:
         "due": due,
         "upcoming": [score for score in row.scores if now < score.terms.opens_at],
         "to_review": [
-            (catalog[f.misconception.key], named.get((f.item_kind, f.item_key), f.item_key), f)
+            (catalog[f.misconception.key], named.get((f.item_kind, f.item_key), _("Practice")), f)
             for f in findings
         ],
         # In this order: work for points, then an idea to put right, then something new.

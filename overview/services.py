@@ -7,16 +7,18 @@ from accounts.models import User
 from courses.deadlines import days_later
 from courses.models import Course
 from courses.services.courses import open_course
+from quizzes.authoring import copy_own_material
 
 
 @transaction.atomic
 def copy_course(user: User, old: Course, title: str, starts_on: date) -> Course:
-    """With its categories and assignments, new seeds, and nobody in it but this instructor.
+    """With its assignments and quizzes, new seeds, and nobody in it but this instructor.
 
     Every time moves by the same number of days, and keeps its hour on the local clock.
     """
     new = Course(title=title, chapter=old.chapter, time_zone=old.time_zone)
     open_course(user, new)
+    copy_own_material(old, new)
     days = (starts_on - (first_day(old) or starts_on)).days
 
     def moved(moment: datetime) -> datetime:

@@ -45,7 +45,7 @@ def copy(request: HttpRequest, me: Enrollment) -> HttpResponse:
     context = {
         "tab": "settings",
         "title": _("Copy for next term"),
-        "lead": _("Assignments and categories are copied. People and their work are not."),
+        "lead": _("Assignments, questions and quizzes are copied. People and their work are not."),
         "button": _("Copy"),
         "form": form,
     }

@@ -1,9 +1,10 @@
-from .assignments import Assignment, Category, Credit, Extension, Item, Keep
+from .assignments import QUIZ, Assignment, Category, Credit, Extension, Item, Keep, Reveal
 from .content import Chapter, ContentRow, Misconception
 from .findings import Finding
 from .people import STAFF, Course, Enrollment, Role, RosterFile
 
 __all__ = [
+    "QUIZ",
     "STAFF",
     "Assignment",
     "Category",
@@ -17,6 +18,7 @@ __all__ = [
     "Item",
     "Keep",
     "Misconception",
+    "Reveal",
     "Role",
     "RosterFile",
 ]

@@ -2,12 +2,15 @@
 
 import uuid
 from decimal import Decimal
+from functools import cached_property
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from .people import Course, Enrollment
+
+QUIZ = "quiz"  # The kind of item that time limits and the revealing of answers are for.
 
 _PERCENT = (MinValueValidator(Decimal(0)), MaxValueValidator(Decimal(100)))
 
@@ -36,6 +39,12 @@ class Keep(models.TextChoices):
 class Credit(models.TextChoices):
     ALL = "all", _("All or nothing")
     PARTIAL = "partial", _("Partial credit")
+
+
+class Reveal(models.TextChoices):
+    FINISHED = "finished", _("Answers are shown after each attempt")
+    CLOSED = "closed", _("Answers are shown once it has closed for everyone")
+    NEVER = "never", _("Answers are not shown")
 
 
 class Assignment(models.Model):
@@ -67,11 +76,24 @@ class Assignment(models.Model):
         validators=_PERCENT,
     )
 
+    # These two are for its quizzes.
+    minutes = models.PositiveSmallIntegerField(
+        _("Time limit, in minutes"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(9999)],
+    )
+    reveal = models.CharField(_("Answers"), max_length=8, choices=Reveal, default=Reveal.CLOSED)
+
     class Meta:
         ordering = ("due_at", "title", "id")
 
     def __str__(self) -> str:
         return self.title
+
+    @cached_property
+    def kinds(self) -> set[str]:
+        return {item.kind for item in self.items.all() if not item.is_removed}
 
 
 class Item(models.Model):
@@ -93,6 +115,15 @@ class Item(models.Model):
     def __str__(self) -> str:
         return f"{self.assignment}: {self.key}"
 
+    @property
+    def is_quiz(self) -> bool:
+        return self.kind == QUIZ
+
+    @property
+    def gives_partial_credit(self) -> bool:
+        """A quiz always does, since each of its questions stands by itself."""
+        return self.is_quiz or self.assignment.credit == Credit.PARTIAL
+
 
 class Extension(models.Model):
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="extensions")
@@ -101,6 +132,9 @@ class Extension(models.Model):
     closes_at = models.DateTimeField(null=True, blank=True)
     extra_attempts = models.PositiveSmallIntegerField(
         _("Extra attempts"), default=0, validators=[MaxValueValidator(999)]
+    )
+    extra_minutes = models.PositiveSmallIntegerField(
+        _("Extra minutes"), default=0, validators=[MaxValueValidator(9999)]
     )
     reason = models.CharField(_("Reason"), max_length=500, blank=True)
 

@@ -1,5 +1,6 @@
 from django.db import models
 
+from .assignments import Assignment
 from .content import Misconception
 from .people import Enrollment
 
@@ -18,6 +19,8 @@ class Finding(models.Model):
     item_key = models.SlugField(max_length=64, db_index=False)
     source = models.UUIDField()  # The submission, or whatever else an activity calls its work.
     handed_in_at = models.DateTimeField()
+    # The student does not see it until this assignment's answers are revealed.
+    withheld_by = models.ForeignKey(Assignment, models.PROTECT, null=True, related_name="+")
 
     class Meta:
         indexes = (models.Index(fields=["enrollment", "misconception", "handed_in_at"]),)

@@ -6,13 +6,9 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from accounts.refusals import Refused
+from accounts.refusals import Invalid, Refused
 from courses.models import Assignment, Enrollment, Item
 from courses.selectors import bars_practice, set_items
-
-
-class NoSuchAssignment(Refused):
-    pass
 
 
 def admit(
@@ -32,7 +28,7 @@ def admit(
     places = set_items(enrollment, *what)
     place = next((place for place in places if place.item.assignment_id == assignment), None)
     if place is None:
-        raise NoSuchAssignment("no_assignment", _("This course has no such assignment for this."))
+        raise Invalid("no_assignment", _("This course has no such assignment for this."))
     if now < place.terms.opens_at:
         raise Refused("not_open", _("This assignment has not opened yet."))
     if not place.terms.is_open(now):

@@ -19,6 +19,8 @@ from grader.grading import grade
 from grader.report import Report
 from grader.sandbox import Sandbox
 
+from .quiz import hold_quiz
+
 Samples = dict[str, list[tuple[str, Report]]]  # By slug: the right answer, then the slips.
 
 _CLASS_SIZE = 24
@@ -46,11 +48,13 @@ def grade_samples(course: Course) -> Samples:
 
 def fill(instructor: Enrollment, samples: Samples, now: datetime) -> None:
     course, rng = instructor.course, Random(7)
-    assignments = _set_work(instructor, now)
+    today = now.astimezone(course.zone).replace(hour=0, minute=0, second=0, microsecond=0)
+    assignments = _set_work(instructor, today)
     items = [item for a in assignments for item in a.items.all() if item.key in samples]
     classmates = [_classmate(course, n) for n in range(1, _CLASS_SIZE + 1)]
-    for classmate in classmates:
-        skill = rng.betavariate(3, 1.6)
+    skills = {classmate: rng.betavariate(3, 1.6) for classmate in classmates}
+    hold_quiz(instructor, skills, today, rng)
+    for classmate, skill in skills.items():
         for item in items:
             _work_on(classmate, item, samples[item.key], skill, rng, now)
     due_at = days_later(assignments[1].due_at, 4, course.zone)
@@ -63,10 +67,9 @@ def fill(instructor: Enrollment, samples: Samples, now: datetime) -> None:
     services.override(instructor, late_comer, marks, None, "Sample: enrolled late", "")
 
 
-def _set_work(instructor: Enrollment, now: datetime) -> list[Assignment]:
+def _set_work(instructor: Enrollment, today: datetime) -> list[Assignment]:
     course = instructor.course
-    homework = course.categories.create(name="Homework 作業", weight=100)
-    today = now.astimezone(course.zone).replace(hour=0, minute=0, second=0, microsecond=0)
+    homework = course.categories.create(name="Homework 作業", weight=70)
     assignments: list[Assignment] = []
     for title, opens, due, slugs in _TERM:
         due_at = today + timedelta(days=due + 1, microseconds=-1)

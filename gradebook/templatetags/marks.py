@@ -8,7 +8,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
-from courses.models import Course, Item
+from courses.models import Course, Finding, Item
 from gradebook import policy
 from gradebook.activities import ACTIVITIES
 from gradebook.policy import Mark, State
@@ -52,10 +52,17 @@ def page_in(item: Item, course: Course) -> str:
     return reverse(ACTIVITIES[item.kind].page, args=[course.id, item.key], query=query)
 
 
+@register.filter
+def source_page(finding: Finding) -> str:
+    return reverse(ACTIVITIES[finding.item_kind].source_page, args=[finding.source])
+
+
 @register.inclusion_tag("gradebook/working.html")
 def working(mark: Mark) -> dict[str, Any]:
     """How the mark came about."""
-    return {"mark": mark, "penalty": policy.penalty(mark.item.assignment, mark.days_late)}
+    counted, penalty = mark.counted, policy.penalty(mark.item.assignment, mark.days_late)
+    share = Fraction(100 * (counted.earned or 0), counted.out_of or 1) if counted else None
+    return {"mark": mark, "penalty": penalty, "share": share}
 
 
 @register.filter

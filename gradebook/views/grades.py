@@ -10,15 +10,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts.authentication import caller
 from accounts.posting import posted
 from courses.access import for_members, for_staff
 from courses.models import Enrollment
 from courses.selectors import items_of
-from exercises import scores
-from exercises.results import result_context
 from gradebook import services
-from gradebook.activities import titles
+from gradebook.activities import ACTIVITIES, titles
 from gradebook.book import Book
 from gradebook.forms import OverrideForm
 from gradebook.policy import Mark
@@ -47,20 +44,15 @@ def cell(request: HttpRequest, me: Enrollment, person: UUID, item: int) -> HttpR
         services.override(me, student, marks, **form.cleaned_data)
         messages.success(request, _("Saved."))
         return redirect(request.path)
-    work = list(scores.work_on(student, found))
-    counted = [e for e in work if mark.counted and e.work.received_at == mark.counted.received_at]
-    asked = [e for e in work if str(e.submission_id) == request.GET.get("attempt")]
-    opened = next(iter([*asked, *counted, *work]), None)
+    activity, counted_at = ACTIVITIES[found.kind], mark.counted and mark.counted.received_at
     context = {
-        **(result_context(opened, caller(request)) if opened else {}),
+        **activity.work(request, student, found, counted_at),
+        "work_template": activity.work_template,
         "tab": "gradebook",
         "titles": titles(me.course),
         "student": student,
         "score": score,
         "mark": mark,
-        "attempts": work,
-        "counted": counted,
-        "opened": opened,
         "form": form,
     }
     return TemplateResponse(request, "gradebook/cell.html", context)

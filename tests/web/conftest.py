@@ -59,6 +59,9 @@ class Person:
     def marks(self):
         return [(mark["state"], mark["points"]) for mark in self.fetch("grades/").json()["marks"]]
 
+    def misconceptions(self):
+        return [misconception.key for misconception, *_ in self.visit().context["to_review"]]
+
     def cell(self, assignment):
         """The path at which staff see this student's first item."""
         return f"grades/{self.enrollment.public_id}/{assignment.items.first().pk}/"

@@ -27,6 +27,7 @@ def fields(assign, course):
         "opens_at": "2027-03-01T08:00",
         "due_at": "2027-03-13T23:59",
         "late_penalty": 0,
+        "reveal": "closed",
         "keep": "best",
         "credit": "all",
         "exercise:pca": "7.5",

@@ -1,24 +1,19 @@
-from courses.selectors import open_findings
 from exercises import tasks
 from exercises.models import Evaluation
 from tests.support.sources import PCA, UNCENTERED
 
 
-def still_open(person):
-    return [finding.misconception.key for finding in open_findings(person.enrollment)]
-
-
 def test_a_mistake_opens_its_misconception_for_that_student(mei, jun):
     mei.submit(UNCENTERED)
     mei.submit(UNCENTERED)
-    assert (still_open(mei), still_open(jun)) == (["skip-centering"], [])
+    assert (mei.misconceptions(), jun.misconceptions()) == (["skip-centering"], [])
     assert "Centering is optional in PCA." in mei.visit().text
 
 
 def test_later_work_closes_it_and_can_open_it_again(mei):
     for code, expected in [(UNCENTERED, 1), ("pca = 1", 1), (PCA, 0), (UNCENTERED, 1)]:
         mei.submit(code)
-        assert len(still_open(mei)) == expected
+        assert len(mei.misconceptions()) == expected
 
 
 def test_the_order_of_handing_in_counts_and_not_of_grading(mei, lost_nudges):
@@ -26,10 +21,10 @@ def test_the_order_of_handing_in_counts_and_not_of_grading(mei, lost_nudges):
     mei.submit(PCA, query="")
     for evaluation in Evaluation.objects.order_by("-id"):
         tasks.evaluate(evaluation.pk)
-    assert still_open(mei) == []
+    assert mei.misconceptions() == []
 
 
 def test_a_slip_or_a_run_is_no_finding(mei):
     assert mei.submit(PCA.replace("(len(X) - 1)", "len(X)"))["mistakes"] == ["ddof-zero"]
     mei.press("run", code=UNCENTERED)
-    assert still_open(mei) == []
+    assert mei.misconceptions() == []

@@ -5,7 +5,6 @@ from dataclasses import replace
 import pytest
 
 from coursepack.library import chapters, problems
-from courses.selectors import open_findings
 from exercises import tasks, worker
 from exercises.models import Evaluation, Regrade
 from tests.support.sources import PCA, UNCENTERED
@@ -42,12 +41,12 @@ def test_preview_apply_and_undo(mei, jun, instructor, start):
     page = start()
     sides = instructor.browser.get(page).context["sides"]
     assert [[student.name for student, *_ in moves] for _, moves in sides] == [["mei"], ["jun"]]
-    assert (mei.marks(), jun.marks(), len(open_findings(mei.enrollment))) == (ZERO, FULL, 1)
+    assert (mei.marks(), jun.marks(), len(mei.misconceptions())) == (ZERO, FULL, 1)
     assert [decide(instructor, page, "apply") for _ in range(2)] == [302, 409]
-    assert (mei.marks(), jun.marks(), len(open_findings(mei.enrollment))) == (FULL, ZERO, 0)
+    assert (mei.marks(), jun.marks(), len(mei.misconceptions())) == (FULL, ZERO, 0)
     assert "older version" not in instructor.visit("regrades/").text
     decide(instructor, page, "undo")
-    assert (mei.marks(), jun.marks(), len(open_findings(mei.enrollment))) == (ZERO, FULL, 1)
+    assert (mei.marks(), jun.marks(), len(mei.misconceptions())) == (ZERO, FULL, 1)
 
 
 def test_the_seeds_are_the_submissions_own(course, start, monkeypatch):

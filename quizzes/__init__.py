@@ -1,0 +1,1 @@
+"""Quizzes: attempts and their answers, instructors' own questions, and item analysis."""

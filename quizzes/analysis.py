@@ -1,0 +1,94 @@
+"""How a quiz's questions did, over each student's first finished attempt."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from accounts.language import reader_language
+from coursepack.questions import Posed
+from courses.models import Course, Item
+from courses.selectors import students_of
+from grader import Plot
+
+from . import statistics
+from .models import Answer, Attempt, Version
+from .showing import typed_form
+
+
+@dataclass(frozen=True)
+class ItemReport:
+    number: int
+    key: str
+    posed: Posed  # The latest that was asked, which for a generated question is one example.
+    asked: int
+    facility: float
+    discrimination: float | None
+    choices: list[tuple[str, bool, int]]  # Text, whether it is right, and how many chose it.
+
+
+def analysis(course: Course, quiz: str, item: Item | None) -> dict[str, Any]:
+    """Of one assignment's item, or else of practice."""
+    attempts = _first_attempts(course, quiz, item)
+    marks = [[answer.marked.credit for answer in answers] for answers in attempts]
+    by_question: dict[str, list[tuple[Answer, Fraction]]] = defaultdict(list)
+    for answers, credits in zip(attempts, marks, strict=True):
+        for answer in answers:
+            by_question[answer.question].append((answer, sum(credits, Fraction(0))))
+    reports = [_report(n, key, given) for n, (key, given) in enumerate(by_question.items(), 1)]
+    # If the quiz was edited midway, places can be compared only among attempts of one length.
+    usual = max(lengths := Counter(map(len, marks)), key=lengths.__getitem__, default=0)
+    return {
+        "count": len(attempts),
+        "mean": statistics.facility([sum(m, Fraction(0)) / len(m) for m in marks])
+        if marks
+        else None,
+        "alpha": statistics.alpha([credits for credits in marks if len(credits) == usual]),
+        "reports": reports,
+        "plot": _plot(reports),
+    }
+
+
+def _first_attempts(course: Course, quiz: str, item: Item | None) -> list[list[Answer]]:
+    finished = Attempt.objects.filter(
+        enrollment__in=students_of(course), quiz=quiz, item=item, finished_at__isnull=False
+    )
+    first = dict(finished.order_by("-started_at").values_list("enrollment", "pk"))
+    answers = Answer.objects.filter(attempt__in=first.values())
+    versions = Version.objects.filter(pk__in=answers.values("version")).in_bulk()
+    by_attempt: dict[UUID, list[Answer]] = defaultdict(list)
+    for answer in answers.order_by("attempt__started_at", "position"):
+        answer.version = versions[answer.version_id]
+        by_attempt[answer.attempt_id].append(answer)
+    return list(by_attempt.values())
+
+
+def _report(number: int, key: str, given: list[tuple[Answer, Fraction]]) -> ItemReport:
+    marked, posed = [answer.marked for answer, _total in given], given[-1][0].posed
+    credits = [one.credit for one in marked]
+    chosen = Counter(option.key for one in marked for option in one.chosen)
+    choices = [
+        (
+            o.text[reader_language()] if o.text else typed_form(posed, o),
+            o.right,
+            chosen.pop(o.key, 0),
+        )
+        for o in posed.options
+    ]
+    blank = sum(not answer.response for answer, _total in given)
+    other = chosen.total() + sum(not one.chosen for one in marked) - blank
+    choices += [(text, False, n) for text, n in [(_("Other"), other), (_("No answer"), blank)] if n]
+    rest = statistics.discrimination(credits, [total for _answer, total in given])
+    return ItemReport(number, key, posed, len(given), statistics.facility(credits), rest, choices)
+
+
+def _plot(reports: list[ItemReport]) -> str:
+    known = [report for report in reports if report.discrimination is not None]
+    if not known:
+        return ""
+    plot = Plot(x=_("Facility"), y=_("Discrimination")).line([[0, 0], [1, 0]], 1, dots=False)
+    points = [(report.facility, report.discrimination or 0) for report in known]
+    return plot.points(points, [report.number for report in known]).address()

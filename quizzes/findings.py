@@ -1,0 +1,29 @@
+from collections.abc import Iterable
+
+from coursepack.library import chapters
+from courses.models import QUIZ, Finding
+from courses.services.findings import findings_of, record_findings
+
+from .models import Answer, Attempt
+
+
+def note_findings(attempt: Attempt, answers: Iterable[Answer]) -> None:
+    """A wrong option shows its misconception. A right answer puts all of the question's right."""
+    findings: list[Finding] = []
+    for answer in answers:
+        marked, chapter = answer.marked, attempt.enrollment.course.chapter_id
+        shown = dict.fromkeys(marked.misconceptions, True)
+        if marked.credit == 1:
+            shown = dict.fromkeys(answer.posed.misconceptions, False)
+        known = chapters()[chapter].misconceptions if chapter in chapters() else {}
+        findings += findings_of(
+            chapter,
+            {key: was_shown for key, was_shown in shown.items() if key in known},
+            enrollment_id=attempt.enrollment_id,
+            item_kind=QUIZ,
+            item_key=attempt.quiz,
+            source=answer.id,
+            handed_in_at=answer.answered_at,
+            withheld_by_id=attempt.item.assignment_id if attempt.item else None,
+        )
+    record_findings(findings)

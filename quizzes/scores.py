@@ -1,0 +1,35 @@
+"""What the gradebook reads."""
+
+from collections.abc import Collection, Iterator
+from datetime import datetime
+from typing import Any
+
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from courses import attempts as raw
+from courses.models import Course, Enrollment, Item
+
+from .bank import Bank
+from .models import Attempt
+
+
+def titles(course: Course) -> dict[str, str]:
+    quizzes = Bank(course).quizzes.values()
+    return {quiz.key: _("Quiz: %(title)s") % {"title": quiz.title} for quiz in quizzes}
+
+
+def attempts(items: Collection[int], enrollments: Collection[int] | None) -> Iterator[raw.Attempt]:
+    """One that is under way has no score yet."""
+    found = Attempt.objects.filter(item__in=items)
+    if enrollments is not None:
+        found = found.filter(enrollment__in=enrollments)
+    rows = found.values_list("enrollment", "item", "received_at", "earned", "out_of")
+    return map(raw.Attempt._make, rows)
+
+
+def work(
+    request: HttpRequest, student: Enrollment, item: Item, counted_at: datetime | None
+) -> dict[str, Any]:
+    made = student.quiz_attempts.filter(item=item).select_related("item__assignment")
+    return {"attempts": made.order_by("-started_at"), "counted_at": counted_at}

@@ -1,0 +1,88 @@
+from collections import defaultdict
+from datetime import datetime
+from itertools import zip_longest
+from random import SystemRandom
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from courses.models import QUIZ, Enrollment, Item
+from courses.selectors import items_of, open_findings, readable_by
+
+from .bank import Bank, Quiz
+from .models import Answer, Attempt
+from .secrecy import in_use
+
+MY_MISCONCEPTIONS = "my-misconceptions"
+VARIANT = "another-variant"  # The quiz of an attempt that is one generated question.
+_REVIEW_SIZE = 10
+
+
+def off_limits(bank: Bank, student: Enrollment, now: datetime) -> set[str]:
+    """The questions that cannot be practiced now."""
+    return bank.exam_only | in_use(student.user_id, now)
+
+
+def offered(bank: Bank) -> dict[str, Quiz]:
+    """The quizzes that students know of: those for practice, and those that are set."""
+    are_set = set(items_of(bank.course).filter(kind=QUIZ).values_list("key", flat=True))
+    return {key: q for key, q in bank.quizzes.items() if q.is_for_practice or key in are_set}
+
+
+def quiz_or_404(bank: Bank, student: Enrollment, slug: str, now: datetime) -> Quiz:
+    if slug == MY_MISCONCEPTIONS:
+        return _review_quiz(bank, student, now)
+    if not (quiz := offered(bank).get(slug)):
+        raise Http404
+    return quiz
+
+
+def title_of(attempt: Attempt) -> str:
+    quiz = Bank(attempt.enrollment.course).quizzes.get(attempt.quiz)
+    others = {MY_MISCONCEPTIONS: _("My misconceptions"), VARIANT: _("Another variant")}
+    return quiz.title if quiz else others.get(attempt.quiz, attempt.quiz)
+
+
+def attempts_used(student: Enrollment, item: Item) -> int:
+    return student.quiz_attempts.filter(item=item).count()
+
+
+def attempt_or_404(user: User, attempt: UUID, *, to_change: bool = False) -> Attempt:
+    """Staff may read their students' attempts, and only its student may change one."""
+    found = Attempt.objects.select_related("enrollment__course", "item__assignment")
+    if to_change:
+        return get_object_or_404(
+            found, pk=attempt, enrollment__user=user, enrollment__is_dropped=False
+        )
+    return get_object_or_404(found.filter(readable_by(user)), pk=attempt)
+
+
+def own_answer_or_404(user: User, attempt: UUID, answer: UUID) -> Answer:
+    found = get_object_or_404(
+        Answer.objects.select_related("version", "attempt__enrollment__course").order_by(),
+        pk=answer,
+    )
+    student = found.attempt.enrollment
+    if found.attempt_id != attempt or student.user_id != user.pk or student.is_dropped:
+        raise Http404
+    return found
+
+
+def answers_of(attempt: Attempt) -> QuerySet[Answer]:
+    return attempt.answers.select_related("version")
+
+
+def _review_quiz(bank: Bank, student: Enrollment, now: datetime) -> Quiz:
+    """A question for each open misconception, the latest first, and then a second for each."""
+    barred, about = off_limits(bank, student, now), defaultdict(list)
+    keys = [key for key in bank.questions if key not in barred]
+    for key in SystemRandom().sample(keys, len(keys)):
+        for misconception in bank.questions[key].template.misconceptions:
+            about[misconception].append(key)
+    pairs = [about[finding.misconception.key][:2] for finding in open_findings(student, now)]
+    picked = dict.fromkeys(key for turn in zip_longest(*pairs) for key in turn if key)
+    return Quiz(MY_MISCONCEPTIONS, _("My misconceptions"), [([*picked][:_REVIEW_SIZE], None)])

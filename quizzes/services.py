@@ -1,0 +1,162 @@
+"""Taking a quiz: start, answer, finish. The server keeps the time."""
+
+import secrets
+from datetime import datetime
+from fractions import Fraction
+from functools import partial
+from random import SystemRandom
+from uuid import UUID
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts.refusals import Invalid, Refused
+from courses.deadlines import terms_for
+from courses.models import QUIZ, Enrollment, Item
+from courses.services.admission import admit
+
+from .bank import Bank, Quiz
+from .findings import note_findings
+from .models import Answer, Attempt, Version
+from .responses import read_response
+from .secrecy import in_use
+from .selectors import VARIANT, answers_of, attempts_used, off_limits
+
+
+def start(
+    bank: Bank, student: Enrollment, quiz: Quiz, assignment: UUID | None, now: datetime
+) -> tuple[Attempt, bool]:
+    """The attempt, and whether it is new. A graded one that is under way is taken up again."""
+    if assignment is None and not quiz.is_for_practice:
+        raise Refused("practice_closed", _("This quiz is not offered for practice."))
+    keys = quiz.draw(SystemRandom(), () if assignment else off_limits(bank, student, now))
+    answers = [_asked(bank, key, position) for position, key in enumerate(keys)]
+    with transaction.atomic():
+        if assignment and (under_way := _under_way(student, quiz, assignment, now)):
+            return under_way, False
+        item = admit(student, (QUIZ, quiz.key), assignment, now, partial(attempts_used, student))
+        if not answers:
+            raise Refused("no_questions", _("This quiz has no question that you can take now."))
+        return _begin(student, quiz.key, item, answers, now), True
+
+
+def start_variant(answer: Answer, now: datetime) -> Attempt:
+    """Practice of this one question, drawn anew."""
+    student = answer.attempt.enrollment
+    bank = Bank(student.course)
+    question = bank.questions.get(answer.question)
+    if not (question and question.draw) or answer.question in off_limits(bank, student, now):
+        raise Refused("practice_closed", _("This question cannot be practiced now."))
+    with transaction.atomic():
+        return _begin(student, VARIANT, None, [_asked(bank, answer.question, 0)], now)
+
+
+def save_answer(
+    answer: Answer, options: list[str] | None, value: str | None, now: datetime
+) -> None:
+    """`options` are the ids that the student saw. An empty answer clears a graded one."""
+    attempt, response = answer.attempt, read_response(answer, options, value)
+    if attempt.ends_at and now > attempt.ends_at:
+        keep_time(attempt, now)
+    still_open = Answer.objects.filter(pk=answer.pk, is_closed=False)
+    changes = {"response": response, "answered_at": now}
+    if attempt.item_id:
+        is_saved = still_open.update(**changes)
+    else:
+        if response is None:
+            raise Invalid("no_answer", _("Give an answer first."))
+        if answer.question in in_use(attempt.enrollment.user_id, now):
+            raise Refused("practice_closed", _("This question cannot be practiced now."))
+        with transaction.atomic():
+            # Only a first answer shows what the student thinks. The next has seen the key.
+            is_first = not answer.answered_at and still_open.filter(answered_at=None).update(
+                **changes
+            )
+            is_saved = is_first or still_open.update(**changes)
+            answer.response, answer.answered_at = response, now
+            note_findings(attempt, [answer] if is_first else [])
+    if not is_saved:
+        raise Refused("finished", _("This attempt has ended, so its answers can no longer change."))
+    answer.response, answer.answered_at = response, now
+
+
+@transaction.atomic
+def finish(attempt: Attempt, now: datetime) -> None:
+    """Marks it as it stands. Finishing again changes nothing."""
+    at = min(now, attempt.ends_at or now)
+    if Attempt.objects.filter(pk=attempt.pk, finished_at=None).update(finished_at=at):
+        attempt.answers.update(is_closed=True)  # Before reading them, so that none slips between.
+        answers = list(answers_of(attempt))
+        sum_up(attempt, answers)
+        note_findings(attempt, answers if attempt.item_id else [])
+    attempt.refresh_from_db(fields=["finished_at", "received_at", "earned", "out_of"])
+
+
+def keep_time(attempt: Attempt, now: datetime) -> None:
+    """Gives an attempt any time that has been granted since it began, and ends it if that is up."""
+    if attempt.finished_at or not (attempt.item and attempt.ends_at):
+        return
+    ends_at = _end(attempt.enrollment, attempt.item, attempt.started_at)
+    if ends_at is None or ends_at > attempt.ends_at:
+        Attempt.objects.filter(pk=attempt.pk).update(ends_at=ends_at)
+        attempt.ends_at = ends_at
+    if attempt.ends_at and now > attempt.ends_at:
+        finish(attempt, now)
+
+
+def close_expired(now: datetime) -> None:
+    """For those who walked away. Whoever comes back to an attempt closes it sooner."""
+    expired = Attempt.objects.filter(finished_at=None, ends_at__lt=now)
+    for attempt in expired.select_related("enrollment__course", "item__assignment__course"):
+        keep_time(attempt, now)
+
+
+def score_of(answers: list[Answer]) -> Fraction:
+    return sum((answer.marked.credit for answer in answers), Fraction(0)) / len(answers)
+
+
+def sum_up(attempt: Attempt, answers: list[Answer]) -> None:
+    """Lateness goes by the last answer, so forgetting to press Finish costs nothing."""
+    earned, out_of = score_of(answers).as_integer_ratio()
+    times = [answer.answered_at for answer in answers if answer.answered_at]
+    Attempt.objects.filter(pk=attempt.pk).update(
+        earned=earned, out_of=out_of, received_at=max(times, default=attempt.started_at)
+    )
+
+
+def _under_way(student: Enrollment, quiz: Quiz, assignment: UUID, now: datetime) -> Attempt | None:
+    # One student's requests take turns here. On SQLite, the transaction is itself the lock.
+    Enrollment.objects.select_for_update(no_key=True).get(pk=student.pk)
+    found = student.quiz_attempts.filter(
+        quiz=quiz.key, item__assignment=assignment, finished_at=None
+    ).first()
+    if found:
+        keep_time(found, now)
+    return None if not found or found.finished_at else found
+
+
+def _asked(bank: Bank, key: str, position: int) -> Answer:
+    seed = secrets.randbits(63)
+    version = Version.of(bank.questions[key].pose(seed))
+    return Answer(position=position, question=key, seed=seed, version=version)
+
+
+def _begin(
+    student: Enrollment, quiz: str, item: Item | None, answers: list[Answer], now: datetime
+) -> Attempt:
+    ends_at = _end(student, item, now) if item else None
+    attempt = student.quiz_attempts.create(
+        quiz=quiz, item=item, started_at=now, received_at=now, ends_at=ends_at
+    )
+    for answer in answers:
+        answer.attempt = attempt
+    # In one order for everyone, or two students who share versions could deadlock.
+    versions = sorted((answer.version for answer in answers), key=str)
+    Version.objects.bulk_create(versions, ignore_conflicts=True)
+    Answer.objects.bulk_create(answers)
+    return attempt
+
+
+def _end(student: Enrollment, item: Item, started_at: datetime) -> datetime | None:
+    extension = student.extensions.filter(assignment=item.assignment_id).first()
+    return terms_for(item.assignment, extension).end_of_attempt(started_at)

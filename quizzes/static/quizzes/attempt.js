@@ -1,0 +1,72 @@
+import { postTo } from "../eigengrade/post.js";
+import { answerOf, keepAnswer, tell } from "./saving.js";
+
+const $ = (id) => document.getElementById(id);
+const words = $("questions").dataset;
+const forms = [...document.querySelectorAll("[data-answer]")];
+const isAnswered = (form) => [...answerOf(form).values()].some((value) => value.trim());
+
+function practice(form) {
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    const card = form.closest(".question");
+    try {
+      card.outerHTML = await postTo(form.dataset.answer, answerOf(form), words);
+      $(card.id).focus({ preventScroll: true });
+    } catch (trouble) {
+      tell(form, trouble.message, true);
+    }
+  });
+}
+
+function graded() {
+  const senders = forms.map((form) => keepAnswer(form, words));
+  const sendAll = () => Promise.all(senders.map((send) => send()));
+  const count = () => ($("answered").textContent = forms.filter(isAnswered).length);
+  $("questions").addEventListener("input", count);
+  count();
+  finishAfter(async () => {
+    const stuck = forms[(await sendAll()).indexOf(false)];
+    stuck?.closest(".question").scrollIntoView();
+    return !stuck;
+  });
+  if ($("time")) countDown(Number($("clock").dataset.seconds), sendAll);
+}
+
+function finishAfter(isAllSent) {
+  $("finish")?.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (!(await isAllSent())) return;
+    if (forms.every(isAnswered) || confirm(words.unanswered)) event.target.submit();
+  });
+}
+
+// Only a display: the server keeps the time, and says at the end whether more was granted.
+function countDown(seconds, sendAll) {
+  const end = Date.now() + 1000 * seconds;
+  const two = (number) => String(Math.floor(number)).padStart(2, "0");
+  (function tick() {
+    const left = Math.max(0, Math.ceil((end - Date.now()) / 1000));
+    const hours = left >= 3600 ? `${Math.floor(left / 3600)}:` : "";
+    $("time").textContent = `${hours}${two((left / 60) % 60)}:${two(left % 60)}`;
+    $("clock").classList.toggle("short", left <= 60);
+    if (left <= 3) sendAll();
+    if (left === 0 && navigator.onLine) location.reload();
+    else setTimeout(tick, 1000);
+  })();
+}
+
+if ("graded" in words) {
+  graded();
+} else {
+  forms.forEach(practice);
+  // What was chosen and never checked counts too.
+  const unchecked = () => forms.filter((form) => form.isConnected && isAnswered(form));
+  const send = (form) => postTo(form.dataset.answer, answerOf(form), words).catch((trouble) => {
+    if (trouble.status === 409) return; // It can no longer be answered, so it holds nothing up.
+    tell(form, trouble.message, true);
+    form.closest(".question").scrollIntoView();
+    return false;
+  });
+  finishAfter(async () => !(await Promise.all(unchecked().map(send))).includes(false));
+}

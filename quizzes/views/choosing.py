@@ -1,0 +1,58 @@
+"""The list of quizzes, and the page that starts one."""
+
+from functools import partial
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from courses.access import for_members
+from courses.destinations import destinations, posted_assignment
+from courses.models import QUIZ, Enrollment
+from courses.selectors import open_findings, set_items
+from quizzes import selectors, services
+from quizzes.bank import Bank
+
+_HISTORY = 20
+
+
+@for_members
+@require_safe
+@never_cache
+def quizzes(request: HttpRequest, me: Enrollment) -> HttpResponse:
+    scored = me.quiz_attempts.exclude(out_of=None)
+    best = {a.quiz: a.score for a in sorted(scored, key=lambda attempt: attempt.score or 0)}
+    offered = selectors.offered(Bank(me.course)).values()
+    context = {
+        "tab": "quizzes",
+        "rows": [(quiz, best.get(quiz.key)) for quiz in offered],
+        "misconceptions": open_findings(me, timezone.now()).count(),
+    }
+    return TemplateResponse(request, "quizzes/quizzes.html", context)
+
+
+@for_members
+@never_cache
+def quiz(request: HttpRequest, me: Enrollment, slug: str) -> HttpResponse:
+    bank, now = Bank(me.course), timezone.now()
+    found = selectors.quiz_or_404(bank, me, slug, now)
+    if request.method == "POST":
+        attempt, _is_new = services.start(bank, me, found, posted_assignment(request), now)
+        return redirect("attempt", attempt.id)
+    made = me.quiz_attempts.filter(quiz=slug).select_related("item__assignment")
+    for attempt in made.filter(finished_at=None).exclude(item=None):
+        services.keep_time(attempt, now)
+    places = set_items(me, QUIZ, slug)
+    barred = selectors.off_limits(bank, me, now)
+    context = {
+        **destinations(places, partial(selectors.attempts_used, me), now, None),
+        "tab": "quizzes",
+        "quiz": found,
+        "under_way": set(made.filter(finished_at=None).values_list("item", flat=True)),
+        "practice_size": found.size(barred) if found.is_for_practice else 0,
+        "attempts": made.order_by("-started_at")[:_HISTORY],
+    }
+    return TemplateResponse(request, "quizzes/quiz.html", context)

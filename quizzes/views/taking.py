@@ -1,0 +1,97 @@
+"""An attempt's page, and what its buttons post to."""
+
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.authentication import caller
+from accounts.refusals import Refused
+from courses.selectors import enrollments_of
+from quizzes import selectors, services
+from quizzes.models import Answer
+from quizzes.secrecy import curtain
+from quizzes.showing import shown
+
+
+@require_safe
+@never_cache
+def attempt(request: HttpRequest, id: UUID) -> HttpResponse:
+    reader, now = caller(request), timezone.now()
+    found = selectors.attempt_or_404(reader, id)
+    services.keep_time(found, now)
+    course, veil = found.enrollment.course, curtain(found, reader, now)
+    cards = [_card(a, is_revealed=veil.reveals(a)) for a in selectors.answers_of(found)]
+    context = {
+        "me": enrollments_of(reader).filter(course=course).first(),
+        "course": course,
+        "tab": "gradebook" if veil.is_for_staff else "quizzes",
+        "attempt": found,
+        "title": selectors.title_of(found),
+        "cards": cards,
+        "is_mine": not veil.is_for_staff,
+        "is_open": not (veil.is_for_staff or found.finished_at),
+        "is_withheld": any(not card["question"]["feedback"] for card in cards),
+        "seconds_left": int((found.ends_at - now).total_seconds()) + 1 if found.ends_at else None,
+    }
+    with timezone.override(course.zone):
+        return render(request, "quizzes/attempt.html", context)
+
+
+@require_safe
+def answer(request: HttpRequest, answer: UUID) -> HttpResponse:
+    """Where a finding's source is."""
+    found = selectors.attempt_or_404(
+        caller(request), get_object_or_404(Answer, pk=answer).attempt_id
+    )
+    return redirect(reverse("attempt", args=[found.id], fragment=f"q-{answer}"))
+
+
+@require_POST
+def save(request: HttpRequest, id: UUID, question: UUID) -> HttpResponse:
+    """A refusal is plain text. In practice, the question comes back with its feedback."""
+    now, sent = timezone.now(), request.POST
+    found = selectors.own_answer_or_404(caller(request), id, question)
+    options = sent.getlist("options") if found.posed.is_choice else None
+    try:
+        services.save_answer(found, options, sent.get("value"), now)
+    except Refused as refusal:
+        return HttpResponse(str(refusal), "text/plain; charset=utf-8", refusal.status)
+    if found.attempt.item_id:
+        return HttpResponse(status=204)
+    context = {"attempt": found.attempt, "is_mine": True, "card": _card(found, is_revealed=True)}
+    return render(request, "quizzes/question.html", context)
+
+
+@require_POST
+def finish(request: HttpRequest, id: UUID) -> HttpResponse:
+    services.finish(selectors.attempt_or_404(caller(request), id, to_change=True), timezone.now())
+    return redirect("attempt", id)
+
+
+@require_POST
+def variant(request: HttpRequest, id: UUID, question: UUID) -> HttpResponse:
+    found = selectors.own_answer_or_404(caller(request), id, question)
+    return redirect("attempt", services.start_variant(found, timezone.now()).id)
+
+
+def _card(answer: Answer, *, is_revealed: bool) -> dict[str, Any]:
+    question, chapter = (
+        shown(answer, is_revealed=is_revealed),
+        answer.attempt.enrollment.course.content,
+    )
+    named = question["feedback"]["misconceptions"] if is_revealed else []
+    known = chapter.questions.get(answer.question) if chapter else None
+    return {
+        "number": answer.position + 1,
+        "question": question,
+        "misconceptions": [*filter(None, map(chapter.misconceptions.get, named))]
+        if chapter
+        else [],
+        "has_variants": bool(known and known.draw),
+    }

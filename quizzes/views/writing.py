@@ -1,0 +1,82 @@
+"""Instructors write their own questions and quizzes."""
+
+import secrets
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
+from django.utils.translation import gettext as _
+
+from accounts import audit
+from accounts.posting import posted
+from courses.access import for_instructors
+from courses.models import Enrollment
+from quizzes import authoring
+from quizzes.bank import Bank
+from quizzes.forms.questions import KIND_NAMES, QuestionForm
+from quizzes.forms.quizzes import PoolForm, QuizForm
+from quizzes.models import OwnQuestion, OwnQuiz, Pool
+
+from .bank import preview
+
+
+@for_instructors
+def edit_question(
+    request: HttpRequest, me: Enrollment, kind: str = "", question: str = ""
+) -> HttpResponse:
+    """A question keeps its kind, so that a corrected key always fits its past answers."""
+    own = OwnQuestion(course=me.course)
+    if question:
+        own = get_object_or_404(me.course.own_questions, key=question)
+        kind = own.body["kind"]
+    if kind not in KIND_NAMES:
+        raise Http404
+    form = QuestionForm(posted(request), request.FILES or None, me.course, kind, own)
+    context = {"tab": "bank", "title": KIND_NAMES[kind], "form": form}
+    if form.is_valid() and "preview" in request.POST:
+        context["card"] = preview(form.posed, secrets.randbits(63))
+    elif form.is_valid():
+        flags = {
+            name: form.cleaned_data.get(name, False) for name in ("is_exam_only", "is_retired")
+        }
+        authoring.save_question(me, own, form.posed, **flags)
+        messages.success(request, _("Saved."))
+        if own.is_retired:
+            return redirect("bank", me.course_id)
+        return redirect("question", me.course_id, own.key)
+    return TemplateResponse(request, "quizzes/edit_question.html", context)
+
+
+@for_instructors
+def edit_quiz(request: HttpRequest, me: Enrollment, quiz: str = "") -> HttpResponse:
+    own = _own_quiz(me, quiz) if quiz else OwnQuiz(course=me.course)
+    title, form = own.title or _("New quiz"), QuizForm(posted(request), instance=own)
+    if form.is_valid():
+        authoring.save_quiz(me, own, audit.changes_in(form, is_new=not quiz))
+        return redirect("bank-quiz" if quiz else "edit-pool", me.course_id, own.key)
+    return TemplateResponse(request, "form.html", {"tab": "bank", "title": title, "form": form})
+
+
+@for_instructors
+def edit_pool(request: HttpRequest, me: Enrollment, quiz: str, pool: int = 0) -> HttpResponse:
+    own, bank = _own_quiz(me, quiz), Bank(me.course)
+    found = get_object_or_404(own.pools, pk=pool) if pool else Pool(quiz=own)
+    form = PoolForm(posted(request), bank, found)
+    if form.is_valid():
+        authoring.save_pool(me, found, form.cleaned_data["questions"], form.cleaned_data["draw"])
+        messages.success(request, _("Saved."))
+        return redirect("bank-quiz", me.course_id, quiz)
+    sources = [(_("Your questions"), [key for key in bank.own if key in bank.questions])]
+    sources += [(q.title, q.questions) for q in bank.quizzes.values() if not q.is_own]
+    ticked = set(form["questions"].value() or ())
+    groups = [
+        (title, [bank.questions[key] for key in keys if key not in form.taken], ticked & set(keys))
+        for title, keys in sources
+    ]
+    context = {"tab": "bank", "quiz": own, "form": form, "groups": groups}
+    return TemplateResponse(request, "quizzes/edit_pool.html", context)
+
+
+def _own_quiz(me: Enrollment, key: str) -> OwnQuiz:
+    return get_object_or_404(me.course.own_quizzes, key=key)
