@@ -46,6 +46,16 @@ def principal_variances(S: np.ndarray) -> np.ndarray:
     return np.linalg.eigvalsh(S)[::-1]
 
 
+def first_share(S: np.ndarray) -> float:
+    """The first component's PVE, from a covariance matrix."""
+    return float(np.linalg.eigvalsh(S)[-1] / np.trace(S))
+
+
+def cumulative_shares(variances: np.ndarray) -> np.ndarray:
+    """Cumulative PVE, from the variances of all the components."""
+    return np.asarray(np.cumsum(variances) / variances.sum())
+
+
 def variance_along(S: np.ndarray, weights: np.ndarray) -> float:
     """The variance of a weighted sum of columns whose covariance matrix is `S`."""
     return float(weights @ S @ weights)

@@ -15,6 +15,13 @@ def fitted(data, k=None):
     return PCA(k, svd_solver="full").fit(data)
 
 
+def test_shares_match_scikit_learn():
+    model = fitted(X)
+    shares = model.explained_variance_ratio_
+    assert_allclose(pca.first_share(np.cov(X.T)), shares[0])
+    assert_allclose(pca.cumulative_shares(model.explained_variance_), shares.cumsum())
+
+
 def test_variances_agree_by_every_route():
     model, S = fitted(X), np.cov(X.T)
     expected = model.explained_variance_

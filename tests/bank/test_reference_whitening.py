@@ -2,7 +2,7 @@ import numpy as np
 from numpy.testing import assert_allclose
 from sklearn.decomposition import PCA
 
-from grader.reference.whitening import correlation, cumulative_shares, first_share, whiten
+from grader.reference.whitening import correlation, whiten
 
 from .quoted import usarrests
 
@@ -10,14 +10,6 @@ from .quoted import usarrests
 def test_correlation_matches_numpy():
     X = usarrests()
     assert_allclose(correlation(np.cov(X.T)), np.corrcoef(X.T))
-
-
-def test_shares_match_scikit_learn():
-    X = usarrests()
-    fit = PCA(svd_solver="full").fit(X)
-    shares = fit.explained_variance_ratio_
-    assert_allclose(first_share(np.cov(X.T)), shares[0])
-    assert_allclose(cumulative_shares(fit.explained_variance_), shares.cumsum())
 
 
 def test_new_rows_are_whitened_with_the_stored_fit():

@@ -1,7 +1,7 @@
 import numpy as np
 
 from grader import Plot, Variant, require
-from grader.reference.whitening import cumulative_shares
+from grader.reference.pca import cumulative_shares
 
 
 def scree(eigenvalues):

@@ -1,7 +1,8 @@
 import numpy as np
 
 from grader import Variant, require
-from grader.reference.whitening import correlation, first_share, whiten
+from grader.reference.pca import first_share
+from grader.reference.whitening import correlation, whiten
 
 AXES = [(0.6, 0.8), (0.8, 0.6), (0.8, -0.6), (-0.6, 0.8)]
 

@@ -17,6 +17,12 @@ def other_starts():
     return [200 - 37]
 
 
+@figures("kmeans-center-must-be-a-row")
+def medoid_totals():
+    X = np.array([[0, 0], [1, 3], [2, 1], [4, 4], [13, 7]])
+    return [round(np.abs(X - center).sum()) for center in [*X, np.median(X, axis=0)]]
+
+
 @figures("kmeans-variants-claims")
 def median_is_no_member():
     X = np.array([[0, 1], [1, 5], [4, 0]])

@@ -2,15 +2,7 @@ import numpy as np
 
 from grader.reference.pca import pca, pve, rebuild, standardize
 
-from ..quoted import figures, usarrests
-
-# Invented heights and weights.
-PEOPLE = np.column_stack(
-    [
-        [153, 157, 159, 161, 161, 163, 164, 168, 174, 176, 183, 185],
-        [48, 41, 51, 53, 54, 55, 61, 66, 62, 71, 74, 72],
-    ]
-)
+from ..quoted import PEOPLE, figures, usarrests
 
 
 def two_places(numbers):

@@ -2,8 +2,8 @@ import numpy as np
 
 from grader.reference.pca import center, pca, truncate
 
-from ..quoted import figures
-from .pca_loadings_biplot import PEOPLE, two_places
+from ..quoted import PEOPLE, figures
+from .pca_loadings_biplot import two_places
 
 
 @figures("squared-error-of-twelve-people")

@@ -2,10 +2,7 @@ import numpy as np
 
 from grader.reference.pca import pca, standardize
 
-from ..quoted import figures, usarrests
-
-HEIGHTS = [153, 157, 159, 161, 161, 163, 164, 168, 174, 176, 183, 185]
-WEIGHTS = [48, 41, 51, 53, 54, 55, 61, 66, 62, 71, 74, 72]
+from ..quoted import PEOPLE, figures, usarrests
 
 
 @figures("two-students-opposite-loadings")
@@ -15,8 +12,7 @@ def opposite_loadings():
 
 @figures("height-in-millimeters-axis")
 def millimeters():
-    people = np.column_stack([HEIGHTS, WEIGHTS])
-    axes = (pca(people * [unit, 1], 1)[0][0] for unit in (1, 10))
+    axes = (pca(PEOPLE * [unit, 1], 1)[0][0] for unit in (1, 10))
     return [round(np.degrees(np.arctan2(weight, height))) for height, weight in axes]
 
 
