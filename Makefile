@@ -4,7 +4,7 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 BIN := .venv/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test lint verify bench bench-gradebook messages requirements
+.PHONY: run test lint verify bench bench-gradebook bench-quiz messages requirements
 
 run: .venv/.runtime
 	@$(BIN)/eigengrade serve --demo $(ARGS)
@@ -29,6 +29,9 @@ bench: .venv/.runtime .venv-nbgrader/.ready
 
 bench-gradebook: .venv/.runtime
 	$(BIN)/python -m benchmarks.gradebook_speed
+
+bench-quiz: .venv/.runtime
+	$(BIN)/python -m benchmarks.quiz_rush
 
 # Needs GNU gettext.
 messages: export EIGENGRADE_DATA_DIR := .venv/lint-data

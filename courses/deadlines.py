@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from django.db.models import Q
+from django.db.models import Expression, Q
 
 from .models import Assignment, Extension
 
@@ -58,7 +58,7 @@ def terms_for(assignment: Assignment, extension: Extension | None) -> Terms:
     )
 
 
-def not_closed_for_all(now: datetime, path: str = "") -> Q:
+def not_closed_for_all(now: datetime | Expression, path: str = "") -> Q:
     """Filters assignments, or what has one at `path`, by `terms_for` of the last to finish.
 
     It joins the extensions, so a row may come more than once.

@@ -3,10 +3,11 @@ from datetime import datetime
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.shortcuts import get_object_or_404
+from django.db.models import Exists, OuterRef, Q, QuerySet, UUIDField
+from django.http import Http404
 
 from accounts.models import User
+from accounts.prepared import Prepared, Slot
 
 from .deadlines import Terms, not_closed_for_all, terms_for
 from .models import STAFF, Assignment, Course, Enrollment, Finding, Item, Reveal, Role
@@ -20,16 +21,22 @@ class SetItem:
     terms: Terms
 
 
-def enrollments_of(user: User) -> QuerySet[Enrollment]:
+def enrollments_of(user: User | Slot) -> QuerySet[Enrollment]:
     return Enrollment.objects.filter(user=user, is_dropped=False).select_related("course")
+
+
+_enrollment = Prepared(
+    lambda: enrollments_of(Slot("user", UUIDField())).filter(course=Slot("course", UUIDField()))
+)
 
 
 def enrollment_or_404(user: User, course: UUID, *roles: Role) -> Enrollment:
     """To anyone outside it a course does not exist. A member without one of `roles` gets a 403."""
-    enrollment = get_object_or_404(enrollments_of(user), course=course)
-    if roles and enrollment.role not in roles:
+    if not (found := _enrollment(user=user.pk, course=course)):
+        raise Http404
+    if roles and found[0].role not in roles:
         raise PermissionDenied
-    return enrollment
+    return found[0]
 
 
 def readable_by(user: User) -> Q:

@@ -38,6 +38,7 @@ class Background:
             sandbox.warm(profile, limits)
         self._sweep(everything=not settings.REDIS_URL)
         gc.freeze()  # All that is loaded now stays, so collections need not walk it again.
+        gc.set_threshold(20_000)  # About once in ten requests, and not several times in each.
         threading.Thread(target=self._worker.start, name="celery", daemon=True).start()
         threading.Thread(target=self._keep_sweeping, name="sweep", daemon=True).start()
 

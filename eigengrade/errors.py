@@ -41,6 +41,8 @@ def api_error(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
             fields = {name: _messages(detail) for name, detail in fields.items()}
             first = next(iter(fields.values()))[0]
             return _json(400, "invalid", first, fields)
+        case exceptions.ValidationError():
+            return _json(400, "invalid", _messages(error.detail)[0])
         case exceptions.APIException():
             return _json(error.status_code, error.default_code, str(error.detail))
     return None

@@ -17,8 +17,8 @@ from .serializers import ExerciseSerializer, HandInSerializer, SubmissionSeriali
 from .waiting import wait_for
 
 _MAX_KEY_LENGTH = 255
-# Shared, since building its nested fields costs more than using them.
-_DESCRIBER = SubmissionSerializer()
+# Shared, since building their fields costs more than using them.
+_DESCRIBER, _WAIT = SubmissionSerializer(), WaitSerializer()
 _IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key",
     location=OpenApiParameter.HEADER,
@@ -71,9 +71,7 @@ class Submission(generics.GenericAPIView[Evaluation]):
 
 
 def _wait(request: Request) -> float:
-    query = WaitSerializer(data=request.query_params)
-    query.is_valid(raise_exception=True)
-    return float(query.validated_data["wait"])
+    return float(_WAIT.to_internal_value(request.query_params)["wait"])
 
 
 def _idempotency_key(request: Request) -> str:

@@ -6,6 +6,8 @@ Each move is one conditional UPDATE on the state that the mover last saw, and sa
 from datetime import datetime, timedelta
 from typing import Any
 
+from accounts import prepared
+
 from .models import Job, Status
 
 MAX_TRIES = 3
@@ -30,8 +32,7 @@ def release(job: Job, now: datetime) -> bool:
 
 
 def _move(job: Job, **changes: Any) -> bool:
-    as_seen = type(job)._default_manager.filter(pk=job.pk, status=job.status, tries=job.tries)
-    if not as_seen.update(**changes):
+    if not prepared.update(type(job), changes, id=job.pk, status=job.status, tries=job.tries):
         return False
     for name, value in changes.items():
         setattr(job, name, value)

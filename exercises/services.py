@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts import prepared
 from accounts.refusals import Refused
 from coursepack.chapter import Chapter
 from courses.models import Enrollment
@@ -61,7 +62,7 @@ def submit(
                 raise Refused("key_reused", message)
             return earlier, False
         used = partial(attempts_used, enrollment)
-        submission = Submission.objects.create(
+        submission = Submission(
             enrollment=enrollment,
             exercise=exercise,
             item=admit(enrollment, (KIND, exercise.key), assignment, received_at, used),
@@ -71,7 +72,8 @@ def submit(
             received_at=received_at,
         )
         check_at = received_at + NUDGE_PATIENCE
-        evaluation = Evaluation.objects.create(submission=submission, check_at=check_at)
+        evaluation = Evaluation(submission=submission, check_at=check_at)
+        prepared.insert(submission, evaluation)
         transaction.on_commit(partial(tasks.nudge, evaluation))
     return evaluation, True
 

@@ -6,10 +6,11 @@ from datetime import datetime, timedelta
 
 from celery import shared_task
 from celery.canvas import Signature
-from django.db.models import Q
+from django.db.models import BigIntegerField, Q
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
+from accounts.prepared import Prepared, Slot
 from coursepack.library import problems
 from grader.instances import graded_cases
 
@@ -21,11 +22,15 @@ logger = logging.getLogger(__name__)
 _RUNS_KEPT = timedelta(days=1)
 _REGRADE_TURN_SECONDS = 5
 _WAITING_REGRADE = Q(status=Status.QUEUED, is_current=False)
+_evaluation = Prepared(
+    lambda: Evaluation.objects.select_related("submission").filter(pk=Slot("id", BigIntegerField()))
+)
 
 
 @shared_task
 def evaluate(evaluation_id: int) -> None:
-    _attempt(Evaluation.objects.select_related("submission").get(pk=evaluation_id))
+    for evaluation in _evaluation(id=evaluation_id):
+        _attempt(evaluation)
 
 
 @shared_task

@@ -41,7 +41,8 @@ def judge(instance: Instance, reply: Reply) -> Verdict:
             verdict.flaws[part] = read
             continue
         verdict.output[part] = read
-        if not np.isfinite(read).all():
+        if not np.abs(read).max(initial=0) <= _OVERFLOW:  # NaN says no as well.
+            read[np.abs(read) > _OVERFLOW] *= np.inf
             verdict.flaws[part] = Flaw("not-finite")
     for part in returns:
         if part in verdict.flaws:
@@ -74,6 +75,4 @@ def _read(value: Value, shape: tuple[int, ...]) -> np.ndarray | Flaw:
         if np.abs(array.imag).max() > _ROUNDING * np.abs(array.real).max():
             return Flaw("complex")
         array = np.where(np.isfinite(array.imag), array.real, np.nan)
-    real = array.astype(float)
-    real[np.abs(real) > _OVERFLOW] *= np.inf
-    return real
+    return array.astype(float)

@@ -78,6 +78,7 @@ class AttemptSerializer(s.Serializer[Any]):
 
 # Shared, since building their nested fields costs more than using them.
 _QUESTION, _ATTEMPT = QuestionSerializer(), AttemptSerializer()
+_START, _RESPONSE = StartSerializer(), ResponseSerializer()
 
 
 class Quizzes(generics.ListAPIView[Any]):
@@ -96,7 +97,7 @@ class Attempts(generics.GenericAPIView[Attempt]):
         """Start an attempt. A graded one that is under way comes back with status 200."""
         me, now = enrollment_or_404(caller(request), course), timezone.now()
         quiz = selectors.quiz_or_404(bank := Bank(me.course), me, slug, now)
-        assignment = _valid(StartSerializer(data=request.data))["assignment"]
+        assignment = _START.run_validation(request.data)["assignment"]
         attempt, is_new = services.start(bank, me, quiz, assignment, now)
         return Response(_described(request, attempt), 201 if is_new else 200)
 
@@ -116,7 +117,7 @@ class OneAnswer(generics.GenericAPIView[Attempt]):
         """Save an answer. In practice, the feedback comes back with it."""
         now = timezone.now()
         answer = selectors.own_answer_or_404(caller(request), id, question)
-        given = _valid(ResponseSerializer(data=request.data))
+        given = _RESPONSE.run_validation(request.data)
         services.save_answer(answer, given.get("options"), given.get("value"), now)
         is_practice = not answer.attempt.item_id
         return Response(_QUESTION.to_representation(shown(answer, is_revealed=is_practice)))
@@ -129,11 +130,6 @@ class Finish(generics.GenericAPIView[Attempt]):
         attempt = selectors.attempt_or_404(caller(request), id, to_change=True)
         services.finish(attempt, timezone.now())
         return Response(_described(request, attempt))
-
-
-def _valid(serializer: s.Serializer[Any]) -> Json:
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
 
 
 def _described(request: Request, attempt: Attempt) -> Json:

@@ -4,7 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
+from django.db.models import DateTimeField, UUIDField
+
 from accounts.models import User
+from accounts.prepared import Prepared, Slot
 from courses.deadlines import not_closed_for_all
 from courses.models import QUIZ, Course, Item
 from courses.selectors import withholding
@@ -12,22 +15,26 @@ from courses.selectors import withholding
 from .bank import Bank
 from .models import Answer, Attempt
 
+_NOW = Slot("now", DateTimeField())
+_open_quizzes = Prepared(
+    lambda: Item.objects.select_related("assignment").filter(
+        not_closed_for_all(_NOW, "assignment__"),
+        kind=QUIZ,
+        is_removed=False,
+        assignment__is_published=True,
+        assignment__opens_at__lte=_NOW,
+        assignment__course__enrollments__user=Slot("user", UUIDField()),
+    )
+)
+
 
 def in_use(user: UUID | None, now: datetime, but: UUID | None = None) -> set[str]:
     """The questions of graded quizzes that anyone can still take, in any of this user's courses.
 
     `but` leaves one assignment out.
     """
-    items = Item.objects.filter(
-        not_closed_for_all(now, "assignment__"),
-        kind=QUIZ,
-        is_removed=False,
-        assignment__is_published=True,
-        assignment__opens_at__lte=now,
-        assignment__course__enrollments__user=user,
-    )
-    rows = items.order_by().values_list("assignment__course", "key", "assignment")
-    quizzes = {(course, key) for course, key, assignment in rows if assignment != but}
+    items = _open_quizzes(user=user, now=now)
+    quizzes = {(i.assignment.course_id, i.key) for i in items if i.assignment_id != but}
     courses = Course.objects.filter(pk__in=[course for course, _ in quizzes]) if quizzes else []
     return {
         question

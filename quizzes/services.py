@@ -10,7 +10,9 @@ from uuid import UUID
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from accounts import prepared
 from accounts.refusals import Invalid, Refused
+from coursepack.marking import Response
 from courses.deadlines import terms_for
 from courses.models import QUIZ, Enrollment, Item
 from courses.services.admission import admit
@@ -58,24 +60,23 @@ def save_answer(
     attempt, response = answer.attempt, read_response(answer, options, value)
     if attempt.ends_at and now > attempt.ends_at:
         keep_time(attempt, now)
-    still_open = Answer.objects.filter(pk=answer.pk, is_closed=False)
-    changes = {"response": response, "answered_at": now}
     if attempt.item_id:
-        is_saved = still_open.update(**changes)
-    else:
-        if response is None:
-            raise Invalid("no_answer", _("Give an answer first."))
-        if answer.question in in_use(attempt.enrollment.user_id, now):
-            raise Refused("practice_closed", _("This question cannot be practiced now."))
-        with transaction.atomic():
-            # Only a first answer shows what the student thinks. The next has seen the key.
-            is_first = not answer.answered_at and still_open.filter(answered_at=None).update(
-                **changes
-            )
-            is_saved = is_first or still_open.update(**changes)
-            answer.response, answer.answered_at = response, now
-            note_findings(attempt, [answer] if is_first else [])
-    if not is_saved:
+        _store(answer, response, now)
+        return
+    if response is None:
+        raise Invalid("no_answer", _("Give an answer first."))
+    if answer.question in in_use(attempt.enrollment.user_id, now):
+        raise Refused("practice_closed", _("This question cannot be practiced now."))
+    with transaction.atomic():
+        is_first = prepared.update(Answer, {"was_tried": True}, id=answer.pk, was_tried=False)
+        _store(answer, response, now)
+        # Only a first answer shows what the student thinks. The next has seen the key.
+        note_findings(attempt, [answer] if is_first else [])
+
+
+def _store(answer: Answer, response: Response, now: datetime) -> None:
+    changes = {"response": response, "answered_at": now}
+    if not prepared.update(Answer, changes, id=answer.pk, is_closed=False):
         raise Refused("finished", _("This attempt has ended, so its answers can no longer change."))
     answer.response, answer.answered_at = response, now
 

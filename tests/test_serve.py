@@ -87,13 +87,33 @@ def test_an_attempt_limit_holds_when_requests_come_together(classroom):
     settings = classroom.service.settings
     assert eigengrade("shell", "-c", f"{NOW}; {limit}", **settings).returncode == 0
     assignments = classroom.client().call("GET", f"courses/{course}/assignments/")["results"]
-    body = {"code": "x = 1", "assignment": assignments[-1]["id"]}
+    body = {
+        "code": "x = 1",
+        "assignment": next(a["id"] for a in assignments if "DBSCAN" in a["title"]),
+    }
 
     def send(_):
         return classroom.client().request("POST", route.format(course), body)[0]
 
     with ThreadPoolExecutor(12) as pool:
         assert sorted(pool.map(send, range(12))) == [201] * 2 + [409] * 10
+
+
+def test_a_quiz_started_and_finished_from_many_tabs_is_one_attempt(classroom):
+    course = classroom.demo["course"]
+    reopen = "Assignment.objects.filter(minutes=20).update(closes_at=Now() + timedelta(1))"
+    code = f"{NOW}; from datetime import timedelta; {reopen}"
+    assert eigengrade("shell", "-c", code, **classroom.service.settings).returncode == 0
+    assignments = classroom.client().call("GET", f"courses/{course}/assignments/")["results"]
+    body = {"assignment": next(a["id"] for a in assignments if a["minutes"])}
+
+    def post(route):
+        return classroom.client().call("POST", route, body)
+
+    with ThreadPoolExecutor(8) as pool:
+        [id] = {a["id"] for a in pool.map(post, [f"courses/{course}/quizzes/kmeans/attempts/"] * 8)}
+        finished = list(pool.map(post, [f"attempts/{id}/finish/"] * 8))
+    assert len({(attempt["finished_at"], attempt["score"]) for attempt in finished}) == 1
 
 
 def test_unruly_code_ends_clearly_and_leaves_the_service_well(classroom):

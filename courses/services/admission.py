@@ -4,11 +4,22 @@ from collections.abc import Callable
 from datetime import datetime
 from uuid import UUID
 
+from django.db.models import CharField, UUIDField
 from django.utils.translation import gettext as _
 
+from accounts.prepared import Prepared, Slot
 from accounts.refusals import Invalid, Refused
-from courses.models import Assignment, Enrollment, Item
+from courses.models import Enrollment, Item
 from courses.selectors import bars_practice, set_items
+
+# Most practice is of something that no assignment limits, and needs no closer look.
+_limited = Prepared(
+    lambda: Item.objects.filter(
+        assignment__course=Slot("course", UUIDField()),
+        assignment__max_attempts__gt=0,
+        key=Slot("key", CharField()),
+    )
+)
 
 
 def admit(
@@ -20,8 +31,8 @@ def admit(
 ) -> Item | None:
     """The item that work on `what`, a kind and a key, counts for, or None for practice."""
     if assignment is None:
-        limited = Assignment.objects.filter(course=enrollment.course_id, max_attempts__gt=0)
-        if limited.exists() and bars_practice(set_items(enrollment, *what), now):
+        is_limited = _limited(course=enrollment.course_id, key=what[1])
+        if is_limited and bars_practice(set_items(enrollment, *what), now):
             message = _("This cannot be practiced while its assignment limits attempts.")
             raise Refused("practice_closed", message)
         return None

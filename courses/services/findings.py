@@ -2,6 +2,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 from uuid import UUID
 
+from accounts import prepared
 from courses.models import Finding
 
 
@@ -14,7 +15,7 @@ def findings_of(chapter: str, shown: Mapping[str, bool], **work: Any) -> list[Fi
 
 
 def record_findings(findings: Iterable[Finding]) -> None:
-    Finding.objects.bulk_create(findings)
+    prepared.insert(*findings)
 
 
 def forget_findings(*sources: UUID) -> None:

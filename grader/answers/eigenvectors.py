@@ -18,6 +18,7 @@ class Eigenvectors(AnswerSet):
     def __init__(self, S: np.ndarray, ranks: Iterable[int]) -> None:
         values, vectors = np.linalg.eigh(S)
         self._S, self._ranks = S, list(ranks)
+        self._above = 1 - np.tri(len(self._ranks))
         self._vectors = vectors[:, ::-1]
         self._size = np.abs(values).max()
         self._spaces = np.r_[0, np.cumsum(np.diff(values)[::-1] > _TIED * self._size)]
@@ -26,9 +27,9 @@ class Eigenvectors(AnswerSet):
 
     def check(self, value: np.ndarray) -> Flaw | None:
         products = value @ value.T
-        if at := first_miss(np.abs(np.diag(products) - 1) <= 2 * TOLERANCE):
+        if at := first_miss(np.abs(products.diagonal() - 1) <= 2 * TOLERANCE):
             return Flaw("not-unit", {"row": at[0], "got": figure(np.linalg.norm(value[at]))})
-        if at := first_miss(np.abs(np.triu(products, 1)) <= TOLERANCE):
+        if at := first_miss(np.abs(products * self._above) <= TOLERANCE):
             return Flaw(
                 "not-orthogonal", {"row": at[0], "other": at[1], "got": figure(products[at])}
             )
@@ -42,7 +43,7 @@ class Eigenvectors(AnswerSet):
 
     def are_eigenvectors(self, rows: np.ndarray) -> np.ndarray:
         """For each row, whether it points along an eigenvector of its own eigenvalue."""
-        return self._satisfy(rows / np.linalg.norm(rows, axis=1, keepdims=True), self.values)
+        return self._satisfy(rows / _lengths(rows)[:, None], self.values)
 
     def sample(self, rng: np.random.Generator) -> np.ndarray:
         vectors = self._vectors * rng.choice([-1, 1], len(self._vectors))
@@ -52,5 +53,9 @@ class Eigenvectors(AnswerSet):
         return np.asarray(vectors.T[self._ranks])
 
     def _satisfy(self, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
-        residuals = np.linalg.norm(rows @ self._S - values[:, None] * rows, axis=1)
+        residuals = _lengths(rows @ self._S - values[:, None] * rows)
         return np.asarray(residuals <= TOLERANCE * self._size)
+
+
+def _lengths(rows: np.ndarray) -> np.ndarray:
+    return np.asarray(np.sqrt(np.vecdot(rows, rows)))

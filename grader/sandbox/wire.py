@@ -25,7 +25,8 @@ Header = dict[str, Any]
 
 def pack(header: Header, arrays: Sequence[np.ndarray] = ()) -> bytes:
     plain = [np.asarray(array, dtype=DTYPES[array.dtype.kind]) for array in arrays]
-    text = json.dumps({**header, "arrays": [(a.dtype.name, a.shape) for a in plain]}).encode()
+    layouts = [(DTYPES[array.dtype.kind], array.shape) for array in plain]
+    text = json.dumps({**header, "arrays": layouts}).encode()
     payload = b"".join(array.tobytes() for array in plain)
     return _LENGTHS.pack(len(text), len(payload)) + text + payload
 

@@ -156,7 +156,7 @@ class QuestionForm(forms.Form):
             "is_exam_only": own.is_exam_only,
             "is_retired": own.is_retired,
         }
-        super().__init__(data and data.copy(), files, initial=initial)
+        super().__init__(None if data is None else data.copy(), files, initial=initial)
         self.kind = kind
         unused = {"tolerance": kind != "numeric", "is_retired": not own.pk}
         self.fields = {name: field for name, field in self.fields.items() if not unused.get(name)}
@@ -189,8 +189,11 @@ class QuestionForm(forms.Form):
         if self.errors:
             return
         options = [option for row in self.options if (option := row.option())]
+        accepted = [text for option in options for text in option.accepts]
         if not (given["prompt"] or given["prompt_zh"]):
             self.add_error("prompt", _("Write the question."))
+        elif len({o.key for o in options}) < len(options) or not all(map(typed.gist, accepted)):
+            self.add_error(None, _("Check the answers below."))
         elif fault := key_fault(self.kind, options):
             self.add_error(None, _KEY_FAULTS[fault])
         else:

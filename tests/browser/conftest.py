@@ -53,3 +53,13 @@ def write(page, code):
 
 def fits(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def press(page, name, role="button"):
+    with page.expect_navigation():
+        page.get_by_role(role, name=name, exact=True).first.click()
+    assert fits(page), page.url
+
+
+def follow(page, name):
+    press(page, name, "link")

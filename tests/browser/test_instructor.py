@@ -6,20 +6,10 @@ from playwright.sync_api import expect
 from tests.support.service import eigengrade
 from tests.support.sources import UNCENTERED
 
-from .conftest import PHONE, fits, write
+from .conftest import PHONE, follow, press, write
 
 ROSTER = "學號,姓名,班別\n" + "".join(f"{n:06},範例 {n},{'AB'[n % 2]}\n" for n in range(300))
 PASSWORD = "correct horse"
-
-
-def press(page, name, role="button"):
-    with page.expect_navigation():
-        page.get_by_role(role, name=name, exact=True).first.click()
-    assert fits(page), page.url
-
-
-def follow(page, name):
-    press(page, name, "link")
 
 
 def download(page, control):
@@ -63,7 +53,7 @@ def test_a_class_from_the_first_administrator_to_the_marks(screen, service, visi
     follow(page, "Assignments")
     follow(page, "New assignment")
     for label, value in [("Title", "HW1"), ("Attempts", "3"), ("Principal component", "10")]:
-        page.get_by_label(label).fill(value)
+        page.get_by_label(label).first.fill(value)
     press(page, "Save")
 
     student = visit(**screen)

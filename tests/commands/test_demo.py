@@ -27,5 +27,6 @@ def test_a_sample_class_is_at_work_and_the_accounts_start_clean(tmp_path):
     marks = [mark for row in rows for mark in row["marks"]]
     assert {mark["state"] for mark in marks} == {"graded", "missing", "excused", "not_due"}
     assert {"0.00", "9.00", "10.00"} < {mark["points"] for mark in marks}
+    marks = [mark for mark in marks if mark["kind"] == "exercise"]
     passed = {mark["key"] for mark in marks if mark["points"] == "10.00"}
     assert passed == {mark["key"] for mark in marks if mark["attempts"]}

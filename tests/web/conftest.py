@@ -14,6 +14,36 @@ from courses.models import Course, Enrollment, Role
 from courses.services.content import publish_chapters
 from exercises import tasks
 from exercises.services import publish_exercises
+from tests.support.questions import QUESTIONS, question_form
+
+
+class Sitting:
+    """An attempt at a quiz, through the API. Questions go by place, and options by their text."""
+
+    def __init__(self, person, response):
+        self.person, self.response, self.started = person, response, response.json()
+        self.id = self.started.get("id")
+        self.refusal = self.started.get("error", {}).get("code")
+
+    def id_of(self, place):
+        return self.started["questions"][place]["id"]
+
+    def put(self, place, body):
+        route = f"/api/v1/attempts/{self.id}/answers/{self.id_of(place)}/"
+        return self.person.api.put(route, body, "application/json")
+
+    def choose(self, place, *texts):
+        ids = {o["text"]: o["id"] for o in self.started["questions"][place]["options"]}
+        return self.put(place, {"options": [ids[text] for text in texts]})
+
+    def read(self):
+        return self.person.api.get(f"/api/v1/attempts/{self.id}/").json()
+
+    def page(self):
+        return self.person.browser.get(f"/attempts/{self.id}/").text
+
+    def finish(self):
+        return self.person.api.post(f"/api/v1/attempts/{self.id}/finish/").json()
 
 
 class Person:
@@ -58,6 +88,11 @@ class Person:
 
     def marks(self):
         return [(mark["state"], mark["points"]) for mark in self.fetch("grades/").json()["marks"]]
+
+    def start(self, quiz, to=None):
+        route = f"/api/v1/courses/{self.course.id}/quizzes/{quiz}/attempts/"
+        body = {"assignment": to and str(to.id)}
+        return Sitting(self, self.api.post(route, body, "application/json"))
 
     def misconceptions(self):
         return [misconception.key for misconception, *_ in self.visit().context["to_review"]]
@@ -109,15 +144,30 @@ def assign(course):
     """Sets exercises for 10 points each. Times are in days from now."""
     category = course.categories.create(name="Homework", weight=100)
 
-    def assign(*slugs, opens=-7, due=7, closes=None, title="HW", **rules):
+    def assign(*slugs, opens=-7, due=7, closes=None, title="HW", kind="exercise", **rules):
         times = {"opens_at": opens, "due_at": due, "closes_at": closes}
         times = {k: days and timezone.now() + timedelta(days) for k, days in times.items()}
         assignment = course.assignments.create(category=category, title=title, **times, **rules)
         for position, slug in enumerate(slugs or ["pca"]):
-            assignment.items.create(kind="exercise", key=slug, points=10, position=position)
+            assignment.items.create(kind=kind, key=slug, points=10, position=position)
         return assignment
 
     return assign
+
+
+@pytest.fixture
+def exam(instructor, course):
+    """A quiz with a question of each kind, written through the pages. Explanations say SECRET."""
+    for kind in QUESTIONS:
+        assert instructor.send(f"bank/new-question/{kind}/", **question_form(kind)).url
+    page = instructor.send("bank/new-quiz/", title="Exam", is_for_practice="on").url
+    instructor.browser.post(page, {"questions": [q.key for q in course.own_questions.all()]})
+    return course.own_quizzes.get()
+
+
+@pytest.fixture
+def set_exam(exam, assign):
+    return lambda **rules: assign(exam.key, kind="quiz", **{"closes": 7} | rules)
 
 
 @pytest.fixture

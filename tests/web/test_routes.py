@@ -41,11 +41,20 @@ SITE = {
     "submissions/<id>/result/<case>/valid.svg": OWNER | STAFF,
     "runs/<id>/result/ runs/<id>/result/<case>/output.svg": OWNER,
     "runs/<id>/result/<case>/valid.svg": OWNER,
+    "attempts/<id>/ api/v1/attempts/<id>/ answers/<answer>/": OWNER | STAFF,
+    "attempts/<id>/finish/ attempts/<id>/answers/<question>/": OWNER,
+    "attempts/<id>/answers/<question>/variant/": OWNER,
+    "api/v1/attempts/<id>/finish/ api/v1/attempts/<id>/answers/<question>/": OWNER,
 }
 COURSE = {
     "/ grades/ exercises/ exercises/<slug>/ exercises/<slug>/history/": MEMBERS,
     "exercises/<slug>/destinations/ exercises/<slug>/draft/ exercises/<slug>/upload/": MEMBERS,
     "exercises/<slug>/run/ exercises/<slug>/submit/": MEMBERS,
+    "quizzes/ quizzes/<slug>/": MEMBERS,
+    "bank/ bank/quizzes/<quiz>/ bank/quizzes/<quiz>/analysis/ bank/questions/<question>/": STAFF,
+    "bank/new-quiz/ bank/new-question/<kind>/ bank/quizzes/<quiz>/edit/": INSTRUCTOR,
+    "bank/quizzes/<quiz>/pools/new/ bank/quizzes/<quiz>/pools/<pool>/": INSTRUCTOR,
+    "bank/questions/<question>/edit/ bank/questions/<question>/correct/": INSTRUCTOR,
     "gradebook/ gradebook.csv gradebook.xlsx insight/ people/ assignments/ as/<person>/": STAFF,
     "grades/<person>/ grades/<person>/<item>/ grades/<person>/<item>/restore/": STAFF,
     "assignments/<assignment>/extensions/": STAFF,
@@ -58,6 +67,7 @@ COURSE = {
 }
 COURSE_API = {
     "exercises/ exercises/<slug>/submissions/ assignments/ grades/": MEMBERS,
+    "quizzes/ quizzes/<slug>/attempts/": MEMBERS,
     "gradebook/ gradebook.csv gradebook.xlsx": STAFF,
 }
 RULES = {
@@ -91,7 +101,8 @@ def cast(mei, jun, assistant, instructor, outsider, new_course):
 
 
 @pytest.fixture
-def address(mei, instructor, course, assign):
+def address(mei, instructor, course, assign, exam):
+    attempt = mei.start("kmeans")
     assignment = assign()
     report = mei.submit(UNCENTERED, to=assignment)
     mei.press("run", code=UNCENTERED)
@@ -101,7 +112,12 @@ def address(mei, instructor, course, assign):
     uidb64, reset = password_link(instructor.user, mei.user).split("/")[2:4]
     usual = {
         "course": course.id,
-        "slug": "pca",
+        "slug": "kmeans",  # An exercise and a quiz.
+        "kind": "single",
+        "quiz": exam.key,
+        "pool": exam.pools.first().pk,
+        "question": exam.pools.first().questions[0],
+        "answer": attempt.id_of(0),
         "id": report["id"],
         "case": report["shown"][0]["key"],
         "person": mei.enrollment.public_id,
@@ -118,20 +134,21 @@ def address(mei, instructor, course, assign):
     }
     special = {
         "runs": {"id": Run.objects.get().pk, "case": "1"},
+        "attempts": {"id": attempt.id, "question": attempt.id_of(0)},
         "password": {"uidb64": uidb64, "token": reset},
     }
 
     def address(route, **others):
-        values = usual | special.get(route.partition("/")[0], {}) | others
+        values = usual | special.get(route.removeprefix("api/v1/").partition("/")[0], {}) | others
         return "/" + re.sub(r"<(\w+)>", lambda found: str(values[found[1]]), route)
 
     return address
 
 
 def is_let_in(person, address):
-    """By GET or POST. What the request changes is rolled back."""
+    """By any method. What the request changes is rolled back."""
     outcomes = []
-    for method in ("get", "post"):
+    for method in ("get", "post", "put"):
         with transaction.atomic():
             client = Client()
             if person and address.startswith("/api/"):
@@ -160,7 +177,7 @@ def test_every_route_keeps_its_rule(cast, address):
 
 
 def test_another_courses_objects_are_not_reached_through_ones_own(outsider, address):
-    nested = [route for route in RULES if re.search(r"<course>.*<(?!slug)", route)]
+    nested = [route for route in RULES if re.search(r"<course>.*<(?!slug|kind)", route)]
     assert len(nested) > 10
     own = outsider.course.id
     assert [route for route in nested if is_let_in(outsider, address(route, course=own))] == []

@@ -1,0 +1,91 @@
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from coursepack.typed import Ambiguous, Unreadable, gist, is_within, read_number
+
+SAME = "0.62 .62 62% 31/50 6.2e-1 6.2E-01 ０．６２ ６２％ ３１／５０ +0.620 0,62 0。62 6.2×10^−1"
+WIDE = str.maketrans({chr(code): chr(code + 0xFEE0) for code in range(0x21, 0x7F)} | {"-": "−"})
+DECIMALS = st.decimals(-(10**12), 10**12, places=6)
+
+
+@pytest.mark.parametrize("typed", [*SAME.split(), " 62 %\u3000", "31 / 50", "-31/-50"])
+def test_the_ways_to_type_one_number(typed):
+    assert read_number(typed) == Decimal("0.62")
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [("−3", "-3"), ("1,234.5", "1234.5"), ("1,234,567", "1234567"), ("0,625", ".625"), ("5.", "5")],
+)
+def test_signs_and_commas_that_can_mean_only_one_thing(typed, value):
+    assert read_number(typed) == Decimal(value)
+
+
+@pytest.mark.parametrize("typed", ["1,234", "-12,345", "１，２３４", "1,234%", "1/1,000"])
+def test_a_comma_that_could_mean_two_things(typed):
+    with pytest.raises(Ambiguous):
+        read_number(typed)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *[
+            "10²",
+            "½",
+            "1/0",
+            "NaN",
+            "inf",
+            "1e999999",
+            "1.2.3",
+            "1.234,5",
+            "1,2,3",
+            "1_000",
+            "3cm",
+            ".",
+            "-",
+            "%",
+            "1/2/3",
+        ],
+        "1 1/2",
+        "",
+    ],
+)
+def test_what_is_not_a_number(typed):
+    with pytest.raises(Unreadable):
+        read_number(typed)
+
+
+@given(DECIMALS)
+def test_any_number_reads_back_in_any_spelling(number):
+    plain = f"{number:f}"
+    for typed in (
+        plain,
+        plain.translate(WIDE),
+        f"{number:e}",
+        f"{number * 100:f}%",
+        f"{number:,f}",
+    ):
+        assert read_number(typed) == number
+
+
+@given(st.text("0123456789.,eE+-/%x^ １²", max_size=12) | st.text(max_size=6))
+def test_any_text_is_a_finite_number_or_unreadable(typed):
+    try:
+        assert read_number(typed).is_finite()
+    except Unreadable:
+        return
+
+
+@given(DECIMALS, DECIMALS.map(abs), st.sampled_from([1, -1]))
+def test_bounds_are_inclusive_and_exact(target, margin, side):
+    assert is_within(target + side * margin, target, margin)
+    assert not is_within(target + side * (margin + Decimal("1e-12")), target, margin)
+
+
+def test_a_short_text_keeps_what_matters():
+    assert gist(" Ｋ－Means. ") == gist("k means") == gist("kmeans")
+    assert len({gist("-1"), gist("1"), gist("1.5"), gist("15")}) == 4

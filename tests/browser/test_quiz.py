@@ -1,0 +1,60 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.service import eigengrade
+
+from .conftest import PHONE, fits, follow, press
+
+
+def test_practice_on_a_phone_in_chinese(service, visit):
+    page = visit(service.demo(students=1)["students"][0], locale="zh-TW", **PHONE)
+    follow(page, "測驗")
+    page.click("a[href$='/hierarchical-clustering/']")
+    press(page, "練習")
+    card = page.locator(
+        "#" + page.locator(".question:has(.figure):has([name=value])").first.get_attribute("id")
+    )
+    card.locator("input").fill("1,234")
+    card.get_by_role("button").click()
+    expect(card).to_contain_text("逗號有兩種讀法")
+    card.locator("input").fill("９９")
+    page.keyboard.press("Enter")
+    expect(card).to_contain_text("✗ 錯誤")
+    press(page, "換一組數字")
+    expect(page.locator(".question")).to_have_count(1)
+    assert fits(page)
+
+
+def test_a_timed_quiz_loses_no_answer_and_ends_by_itself(service, visit):
+    demo = service.demo(students=1)
+
+    def change(statement):
+        start = "from datetime import timedelta; from django.utils.timezone import now"
+        assert (
+            eigengrade("shell", "-c", f"{start}; {statement}", **service.settings).returncode == 0
+        )
+
+    change("Assignment.objects.filter(minutes=20).update(closes_at=now() + timedelta(1))")
+    page = visit(demo["students"][0])
+    page.goto(f"/courses/{demo['course']}/quizzes/kmeans/")
+    press(page, "Start")
+    expect(page.locator("#time")).to_have_text(re.compile("20:0|19:"))
+    first, second = (page.locator(".question:has([type=radio])").nth(n) for n in (0, 1))
+    first.locator("input").first.check()
+    expect(first.locator(".state")).to_have_text("Saved.")
+
+    page.route("**/answers/**", lambda request: request.abort())
+    second.locator("input").last.check()
+    expect(second.locator(".state")).to_contain_text("cannot be reached")
+    page.reload()
+    expect(second.locator("input").last).to_be_checked()
+    page.unroute("**/answers/**")
+    expect(second.locator(".state")).to_have_text("Saved.")
+
+    earlier = "started_at=now() - timedelta(minutes=19, seconds=55), ends_at=now()"
+    change(f"Attempt.objects.filter(finished_at=None).update({earlier})")
+    page.reload()
+    expect(page.locator(".score")).to_contain_text("Time ran out")
+    expect(page.locator(":checked")).to_have_count(2)
+    expect(page.locator(".why")).to_have_count(0)
