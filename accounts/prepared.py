@@ -21,8 +21,8 @@ class Slot(models.Expression):
         super().__init__(field)
         self.name = name
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
-        return "%s", [self]
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
+        return "%s", (self,)
 
     def filled(self, values: dict[str, Any], connection: Any) -> Any:
         return self.output_field.get_db_prep_value(values[self.name], connection)
@@ -58,7 +58,7 @@ def update(model: type[models.Model], changes: dict[str, Any], **equal: Any) -> 
     connection, values = connections[DEFAULT_DB_ALIAS], [*changes.values(), *equal.values()]
     with connection.cursor() as cursor:
         cursor.execute(sql, _for_saving(fields, values, connection))
-        return cursor.rowcount > 0
+        return bool(cursor.rowcount)
 
 
 def insert(*rows: models.Model) -> None:

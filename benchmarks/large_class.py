@@ -58,7 +58,11 @@ def hand_in(student, items, samples):
         passed = total if report["status"] == "passed" else rng.randrange(total)
         verdict = {"status": report["status"], "cases_passed": passed, "cases_total": total}
         evaluations.append(Evaluation(submission=made, check_at=at, report=report, **verdict))
-        about = {"misconception_id": "unsupervised/skip-centering", "item_key": item.key}
+        about = {
+            "misconception_id": "unsupervised/skip-centering",
+            "item_key": item.key,
+            "item_kind": "exercise",
+        }
         findings.append(
             Finding(
                 enrollment=student, shown=passed < total, source=made.id, handed_in_at=at, **about

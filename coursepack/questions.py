@@ -1,6 +1,6 @@
 """A question as it is put to one student. An attempt stores this, out of reach of later edits."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, Self
 
@@ -44,7 +44,7 @@ class Posed:
         return Decimal(self.tolerance)
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return {**vars(self), "options": [{**vars(option)} for option in self.options]}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:

@@ -1,5 +1,11 @@
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from django.db import connection
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
 
 class Attempt(NamedTuple):
@@ -10,3 +16,27 @@ class Attempt(NamedTuple):
     received_at: datetime
     earned: int | None  # None without a verdict, as after a fault of ours.
     out_of: int | None
+
+
+def read_attempts(rows: QuerySet[Any], *fields: str) -> list[Attempt]:
+    """`fields` name the five parts of an attempt, in order."""
+    enrollment, item, received_at, earned, out_of = fields
+    # As text, since Django's own reading of a time takes longer than all the rest of a row.
+    zone = "+00:00" if connection.vendor == "sqlite" else ""
+    values = rows.values_list(enrollment, item, Cast(received_at, TextField()), earned, out_of)
+    with _roomy_cache() if connection.vendor == "sqlite" else nullcontext():
+        return [
+            Attempt(who, what, datetime.fromisoformat(at + zone), top, bottom)
+            for who, what, at, top, bottom in values
+        ]
+
+
+@contextmanager
+def _roomy_cache() -> Iterator[None]:
+    """A large class's index is read at random. Every thread has a cache, so it must not stay."""
+    with connection.cursor() as cursor:
+        cursor.execute("PRAGMA cache_size = -32000")
+        try:
+            yield
+        finally:
+            cursor.execute("PRAGMA cache_size = -2000")

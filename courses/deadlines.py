@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from django.db.models import Expression, Q
@@ -68,6 +69,7 @@ def not_closed_for_all(now: datetime | Expression, path: str = "") -> Q:
     return Q(*later, (f"{path}closes_at", None), _connector=Q.OR)
 
 
+@lru_cache(maxsize=4096)  # A whole class asks about the same few days.
 def days_later(moment: datetime, days: int, zone: ZoneInfo) -> datetime:
     """The same time on the local clock, so a day may have 23 or 25 hours.
 

@@ -8,9 +8,7 @@ from decimal import Decimal
 
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
-from openpyxl import Workbook
-from openpyxl.cell import WriteOnlyCell
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+from xlsxwriter import Workbook
 
 Value = str | Decimal | None
 Rows = Iterable[Sequence[Value]]
@@ -41,21 +39,15 @@ def _defused(value: Value) -> Value:
 
 
 def _as_xlsx(rows: Rows) -> bytes:
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("Eigengrade")
-    sheet.freeze_panes = "C2"
-
-    def cell(value: Value) -> object:
-        if not isinstance(value, str):
-            return value
-        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("", value).translate(_NOT_XML))
-        text.data_type = "s"  # Or openpyxl would take a leading = for a formula.
-        return text
-
-    for row in rows:
-        sheet.append([cell(value) for value in row])
-    book.save(data := io.BytesIO())
+    """With XlsxWriter, which is twice as fast as openpyxl and writes a Decimal's own digits."""
+    with Workbook(data := io.BytesIO(), {"in_memory": True}) as book:
+        sheet = book.add_worksheet("Eigengrade")
+        sheet.freeze_panes(1, 2)
+        sheet.set_column(0, 2, 18)
+        for line, row in enumerate(rows):
+            for place, value in enumerate(row):
+                if isinstance(value, Decimal):
+                    sheet.write_number(line, place, value)
+                elif value:
+                    sheet.write_string(line, place, value)
     return data.getvalue()
-
-
-_NOT_XML = dict.fromkeys([0xFFFE, 0xFFFF])

@@ -153,7 +153,9 @@ class Regrade(models.Model):
 class Evaluation(Job):
     """One grading of a submission. A regrade adds another."""
 
-    submission = models.ForeignKey(Submission, models.PROTECT, related_name="evaluations")
+    submission = models.ForeignKey(
+        Submission, models.PROTECT, related_name="evaluations", db_index=False
+    )
     is_current = models.BooleanField(default=True)
     regrade = models.ForeignKey(Regrade, models.PROTECT, null=True, related_name="evaluations")
     replaces = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")

@@ -1,7 +1,7 @@
 """What the gradebook reads, in a number of queries that no class size changes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -11,13 +11,17 @@ from django.http import HttpRequest
 
 from accounts.authentication import caller
 from accounts.language import reader_language
-from courses.attempts import Attempt
+from courses.attempts import Attempt, read_attempts
 from courses.models import Course, Enrollment, Item
 from grader.provenance import grading_digest
 
 from .models import Evaluation, Regrade, Status
 from .regrades import with_verdicts
 from .results import result_context
+
+# Said this way, SQLite reads the index that holds the scores. Given `is_current=True` it takes the
+# unique one, and then every row with its long report.
+_CURRENT = Q(is_current__gt=False)
 
 
 @dataclass
@@ -31,23 +35,23 @@ class Effort:
 
 def attempts(
     items: Collection[int], enrollments: Collection[int] | None, as_if: Regrade | None = None
-) -> Iterator[Attempt]:
+) -> list[Attempt]:
     """`as_if` gives them as they would be with an open regrade applied."""
-    counted = Q(is_current=True)
+    counted = _CURRENT
     if as_if:
         anew = with_verdicts(as_if)
         counted = (counted & ~Q(pk__in=anew.values("replaces"))) | Q(pk__in=anew)
     found = Evaluation.objects.filter(counted, submission__item__in=items)
     if enrollments is not None:
         found = found.filter(submission__enrollment__in=enrollments)
-    rows = found.values_list(
+    return read_attempts(
+        found,
         "submission__enrollment",
         "submission__item",
         "submission__received_at",
         "cases_passed",
         "cases_total",
     )
-    return map(Attempt._make, rows)
 
 
 def titles(course: Course) -> dict[str, str]:
@@ -73,7 +77,7 @@ def work(
 def efforts(students: QuerySet[Enrollment]) -> dict[str, Effort]:
     """By slug. Practice counts too."""
     graded = Evaluation.objects.filter(
-        is_current=True, submission__enrollment__in=students, cases_total__isnull=False
+        _CURRENT, submission__enrollment__in=students, cases_total__isnull=False
     )
     rows = graded.order_by("submission__received_at").values_list(
         "pk", "submission__enrollment", "submission__exercise", "cases_passed", "cases_total"

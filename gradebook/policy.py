@@ -139,21 +139,23 @@ def penalty(assignment: Assignment, days_late: int) -> Decimal:
 
 
 def _computed(item: Item, terms: Terms, attempts: Sequence[Attempt], now: datetime) -> Mark:
-    graded = sorted(attempt for attempt in attempts if attempt.out_of)  # By time.
+    graded = [attempt for attempt in attempts if attempt.out_of]
     if not graded:
         if attempts:
             return Mark(item, State.PENDING, is_waiting=True)
         return Mark(item, State.MISSING, _ZERO) if now > terms.due_at else Mark(item, State.NOT_DUE)
-    assignment = item.assignment
-    is_partial = item.gives_partial_credit
+    graded.sort()  # By time.
+    assignment, is_partial = item.assignment, item.gives_partial_credit
     best: tuple[Fraction, Attempt, int] | None = None
+    top, bottom = -1, 1  # The largest share so far.
     for attempt in graded[-1:] if assignment.keep == Keep.LAST else graded:
-        earned = attempt.earned if is_partial or attempt.earned == attempt.out_of else 0
-        days = terms.days_late(attempt.received_at)
-        lost = penalty(assignment, days) if days else 0
-        points = _worth(item.points, earned, attempt.out_of, lost)
-        if best is None or (earned and points > best[0]):
-            best = points, attempt, days
+        earned, out_of = attempt.earned or 0, attempt.out_of or 1
+        earned *= is_partial or earned == out_of
+        if earned * bottom > top * out_of:  # Else it is later and no better, and cannot win.
+            top, bottom, days = earned, out_of, terms.days_late(attempt.received_at)
+            points = _worth(item.points, earned, out_of, days and penalty(assignment, days))
+            if best is None or points > best[0]:
+                best = points, attempt, days
     assert best
     return Mark(item, State.GRADED, *best, len(graded), len(graded) < len(attempts))
 

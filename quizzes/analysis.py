@@ -9,7 +9,7 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from accounts.language import reader_language
-from coursepack.questions import Posed
+from coursepack.questions import Option, Posed
 from courses.models import Course, Item
 from courses.selectors import students_of
 from grader import Plot
@@ -24,6 +24,7 @@ class ItemReport:
     number: int
     key: str
     posed: Posed  # The latest that was asked, which for a generated question is one example.
+    is_varied: bool
     asked: int
     facility: float
     discrimination: float | None
@@ -70,19 +71,22 @@ def _report(number: int, key: str, given: list[tuple[Answer, Fraction]]) -> Item
     marked, posed = [answer.marked for answer, _total in given], given[-1][0].posed
     credits = [one.credit for one in marked]
     chosen = Counter(option.key for one in marked for option in one.chosen)
-    choices = [
-        (
-            o.text[reader_language()] if o.text else typed_form(posed, o),
-            o.right,
-            chosen.pop(o.key, 0),
-        )
-        for o in posed.options
-    ]
+    choices = [(_label(posed, o), o.right, chosen.pop(o.key, 0)) for o in posed.options]
     blank = sum(not answer.response for answer, _total in given)
     other = chosen.total() + sum(not one.chosen for one in marked) - blank
     choices += [(text, False, n) for text, n in [(_("Other"), other), (_("No answer"), blank)] if n]
     rest = statistics.discrimination(credits, [total for _answer, total in given])
-    return ItemReport(number, key, posed, len(given), statistics.facility(credits), rest, choices)
+    is_varied = any(answer.posed.prompt != posed.prompt for answer, _total in given)
+    facility = statistics.facility(credits)
+    return ItemReport(number, key, posed, is_varied, len(given), facility, rest, choices)
+
+
+def _label(posed: Posed, option: Option) -> str:
+    """A wrong number says little without the mistake that leads to it."""
+    if posed.is_choice:
+        return option.text[reader_language()]
+    typed = typed_form(posed, option)
+    return typed if option.right else f"{typed} · {option.why[reader_language()]}"
 
 
 def _plot(reports: list[ItemReport]) -> str:

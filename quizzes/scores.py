@@ -1,6 +1,6 @@
 """What the gradebook reads."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
@@ -19,13 +19,12 @@ def titles(course: Course) -> dict[str, str]:
     return {quiz.key: _("Quiz: %(title)s") % {"title": quiz.title} for quiz in quizzes}
 
 
-def attempts(items: Collection[int], enrollments: Collection[int] | None) -> Iterator[raw.Attempt]:
+def attempts(items: Collection[int], enrollments: Collection[int] | None) -> list[raw.Attempt]:
     """One that is under way has no score yet."""
     found = Attempt.objects.filter(item__in=items)
     if enrollments is not None:
         found = found.filter(enrollment__in=enrollments)
-    rows = found.values_list("enrollment", "item", "received_at", "earned", "out_of")
-    return map(raw.Attempt._make, rows)
+    return raw.read_attempts(found, "enrollment", "item", "received_at", "earned", "out_of")
 
 
 def work(

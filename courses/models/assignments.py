@@ -119,7 +119,7 @@ class Item(models.Model):
     def is_quiz(self) -> bool:
         return self.kind == QUIZ
 
-    @property
+    @cached_property
     def gives_partial_credit(self) -> bool:
         """A quiz always does, since each of its questions stands by itself."""
         return self.is_quiz or self.assignment.credit == Credit.PARTIAL

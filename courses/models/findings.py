@@ -12,15 +12,21 @@ class Finding(models.Model):
     place, so verdicts may arrive in any order, and each source's rows stand on their own.
     """
 
-    enrollment = models.ForeignKey(Enrollment, models.PROTECT, related_name="findings")
-    misconception = models.ForeignKey(Misconception, models.PROTECT, related_name="findings")
+    enrollment = models.ForeignKey(
+        Enrollment, models.PROTECT, related_name="findings", db_index=False
+    )
+    misconception = models.ForeignKey(
+        Misconception, models.PROTECT, related_name="findings", db_index=False
+    )
     shown = models.BooleanField()
     item_kind = models.CharField(max_length=16)
     item_key = models.SlugField(max_length=64, db_index=False)
     source = models.UUIDField()  # The submission, or whatever else an activity calls its work.
     handed_in_at = models.DateTimeField()
     # The student does not see it until this assignment's answers are revealed.
-    withheld_by = models.ForeignKey(Assignment, models.PROTECT, null=True, related_name="+")
+    withheld_by = models.ForeignKey(
+        Assignment, models.PROTECT, null=True, related_name="+", db_index=False
+    )
 
     class Meta:
         indexes = (models.Index(fields=["enrollment", "misconception", "handed_in_at"]),)

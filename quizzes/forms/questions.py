@@ -159,6 +159,7 @@ class QuestionForm(forms.Form):
         super().__init__(None if data is None else data.copy(), files, initial=initial)
         self.kind = kind
         unused = {"tolerance": kind != "numeric", "is_retired": not own.pk}
+        unused["no_figure"] = not (old.figure or files or self.data.get("kept_figure"))
         self.fields = {name: field for name, field in self.fields.items() if not unused.get(name)}
         catalog = course.content.misconceptions if course.content else {}
         beliefs = [(key, entry.belief[reader_language()]) for key, entry in catalog.items()]
@@ -180,7 +181,7 @@ class QuestionForm(forms.Form):
 
     def clean(self) -> None:
         given = self.cleaned_data
-        kept = "" if given["no_figure"] else given.get("kept_figure", "")
+        kept = "" if given.get("no_figure") else given.get("kept_figure", "")
         # A browser sends a file once, so it rides in the form from a preview to the saving.
         assert isinstance(self.data, QueryDict)
         self.data["kept_figure"] = figure = given.get("figure") or kept

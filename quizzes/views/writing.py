@@ -71,8 +71,9 @@ def edit_pool(request: HttpRequest, me: Enrollment, quiz: str, pool: int = 0) ->
     sources += [(q.title, q.questions) for q in bank.quizzes.values() if not q.is_own]
     ticked = set(form["questions"].value() or ())
     groups = [
-        (title, [bank.questions[key] for key in keys if key not in form.taken], ticked & set(keys))
+        (title, [(question, question.pose(0)) for question in offered], ticked & set(keys))
         for title, keys in sources
+        for offered in [[bank.questions[key] for key in keys if key not in form.taken]]
     ]
     context = {"tab": "bank", "quiz": own, "form": form, "groups": groups}
     return TemplateResponse(request, "quizzes/edit_pool.html", context)

@@ -21,7 +21,9 @@ def test_practice_on_a_phone_in_chinese(service, visit):
     card.locator("input").fill("９９")
     page.keyboard.press("Enter")
     expect(card).to_contain_text("✗ 錯誤")
-    press(page, "換一組數字")
+    with page.expect_popup() as variant:
+        card.get_by_role("button", name="換一組數字").click()
+    page = variant.value
     expect(page.locator(".question")).to_have_count(1)
     assert fits(page)
 

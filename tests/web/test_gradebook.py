@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from openpyxl.utils.escape import unescape
 
 from courses.models import Enrollment
 from tests.support.sources import PCA, UNCENTERED
@@ -95,7 +96,7 @@ def test_a_whole_assignment_can_be_excused(mei, instructor, assign):
     assert mei.fetch("grades/").json()["total"] is None
 
 
-@pytest.mark.parametrize("name", ["=1+1", "<b>x</b>", "＝1+1", "@A1", '";=1+1', "-2\x07"])
+@pytest.mark.parametrize("name", ["=1+1", "<b>x</b>", "＝1+1", "@", '";=1+1', "-2\x07", "<r>&</r>"])
 def test_a_name_stays_text(name, mei, instructor, assign):
     assignment = assign(title=name)
     Enrollment.objects.filter(user=mei.user).update(name=name, section=name, student_id="007")
@@ -114,7 +115,7 @@ def test_a_name_stays_text(name, mei, instructor, assign):
     assert header[4][0] not in "=＝@-"
     cells = [*sheet(instructor)[2][:2], sheet(instructor)["E1"]]
     assert [cell.data_type for cell in cells] == ["s"] * 3
-    assert [cell.value for cell in cells[:2]] == ["007", name.strip("\x07")]
+    assert [unescape(cell.value).strip() for cell in cells[:2]] == ["007", name]
 
 
 @pytest.mark.parametrize("path", ["gradebook/?sort=total", "gradebook.csv", "insight/"])

@@ -4,7 +4,7 @@ export function createEditor(element, code, label, shortcuts) {
     mode: "ace/mode/python",
     value: code,
     newLineMode: "unix",
-    minLines: 14,
+    minLines: 11,
     maxLines: Math.max(14, Math.floor(innerHeight / 36)),
     showPrintMargin: false,
     showFoldWidgets: false,
@@ -13,7 +13,6 @@ export function createEditor(element, code, label, shortcuts) {
     enableKeyboardAccessibility: true, // Or Tab would never leave the editor.
     textInputAriaLabel: label,
   });
-  editor.renderer.setScrollMargin(8, 8);
   editor.renderer.scroller.setAttribute("aria-label", label);
   for (const [keys, exec] of Object.entries(shortcuts)) {
     const bindKey = { win: `Ctrl-${keys}`, mac: `Ctrl-${keys}|Cmd-${keys}` };

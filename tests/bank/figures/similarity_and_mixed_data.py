@@ -24,7 +24,7 @@ def neighbors_in_the_other_crescent():
     return [own, 120 - own]
 
 
-@figures("singular-metric-matrix-name")
+@figures("singular-metric-matrix")
 def singular_metric():
     gap = np.array([1, 0]) - np.array([0, 1])
     return [gap @ np.ones((2, 2), int) @ gap]
