@@ -38,7 +38,7 @@ def changes_in(form: forms.BaseForm, *, is_new: bool = False) -> list[Change]:
 
 
 def _shown(bound: forms.BoundField, value: Any) -> str:
-    if isinstance(bound.field, forms.ModelChoiceField) and isinstance(value, int):
+    if isinstance(bound.field, forms.ModelChoiceField) and isinstance(value, int | UUID):
         value = bound.field.to_python(value)
     if isinstance(bound.field, forms.DecimalField) and value is not None:
         value = f"{value:.2f}"

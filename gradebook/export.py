@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from django.http import HttpResponse
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from courses import spreadsheets
-from courses.models import Course
+from courses.models import Course, Item
 from courses.selectors import students_of
 from courses.spreadsheets import Value
 
+from .activities import titles
 from .book import Book
 from .policy import Mark, State, rounded
 
@@ -22,9 +23,11 @@ def download(course: Course, suffix: str) -> HttpResponse:
 
 
 def _rows(book: Book) -> Iterator[list[Value]]:
+    with translation.override("en"):
+        named = titles(book.course)
     yield [
         *("student_id", "name", "email", "section"),
-        *(f"{item} [{item.points}]" for item in book.items),
+        *(_heading(item, named) for item in book.items),
         *(f"{category} [%]" for category in book.categories),
         "total [%]",
     ]
@@ -35,6 +38,11 @@ def _rows(book: Book) -> Iterator[list[Value]]:
             *(_number(subtotal.percent) for subtotal in row.subtotals),
             _number(row.total),
         ]
+
+
+def _heading(item: Item, named: dict[tuple[str, str], str]) -> str:
+    name = named.get((item.kind, item.key), item.key) if item.is_quiz else item.key
+    return f"{item.assignment}: {name} [{item.points}]"
 
 
 def _cell(mark: Mark) -> Value:

@@ -1,6 +1,7 @@
 from datetime import timedelta
 from uuid import UUID
 
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
@@ -37,6 +38,8 @@ def students_home(request: HttpRequest, me: Enrollment, person: UUID) -> HttpRes
 
 @for_instructors
 def copy(request: HttpRequest, me: Enrollment) -> HttpResponse:
+    if not caller(request).is_teacher:
+        raise PermissionDenied
     start = (first_day(me.course) or timezone.localdate()) + timedelta(weeks=52)
     form = CopyForm(posted(request), initial={"title": me.course.title, "starts_on": start})
     if form.is_valid():

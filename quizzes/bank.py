@@ -52,10 +52,6 @@ class Bank:
         own = {q.key: Question(q.key, Posed.from_json(q.body)) for q in live}
         return ChainMap(own, self._chapter.questions if self._chapter else {})
 
-    @property
-    def exam_only(self) -> set[str]:
-        return {key for key, question in self.own.items() if question.is_exam_only}
-
     @cached_property
     def quizzes(self) -> dict[str, Quiz]:
         made = [

@@ -14,9 +14,11 @@ from coursepack.marking import Marked, mark
 from coursepack.questions import Option, Posed
 from courses.models import Course, Enrollment, Item
 
+OWN = "own-"  # Starts the key of whatever an instructor wrote.
+
 
 def own_key() -> str:
-    return f"own-{secrets.token_hex(5)}"
+    return f"{OWN}{secrets.token_hex(5)}"
 
 
 class OwnQuestion(models.Model):
@@ -81,6 +83,12 @@ class Version(models.Model):
         return Posed.from_json(self.body)
 
 
+class AttemptQuerySet(models.QuerySet["Attempt"]):
+    def under_way(self) -> Self:
+        """Graded, and not finished."""
+        return self.filter(finished_at=None, item__isnull=False)
+
+
 class Attempt(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     enrollment = models.ForeignKey(Enrollment, models.PROTECT, related_name="quiz_attempts")
@@ -94,10 +102,12 @@ class Attempt(models.Model):
     earned = models.BigIntegerField(null=True)
     out_of = models.BigIntegerField(null=True)
 
+    objects = AttemptQuerySet.as_manager()
+
     class Meta:
         indexes = (
             models.Index(
-                fields=["ends_at"], condition=models.Q(finished_at=None), name="attempts_under_way"
+                fields=["item"], condition=models.Q(finished_at=None), name="attempts_under_way"
             ),
         )
         constraints = (

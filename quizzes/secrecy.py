@@ -1,35 +1,36 @@
 """When a student may see a key. Pages and API show nothing that has not come through here."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import DateTimeField, UUIDField
+from django.db.models import DateTimeField, Q, UUIDField
 
 from accounts.models import User
 from accounts.prepared import Prepared, Slot
 from courses.deadlines import not_closed_for_all
-from courses.models import QUIZ, Course, Item
+from courses.models import QUIZ, Course, Enrollment, Item, Reveal
 from courses.selectors import withholding
 
 from .bank import Bank
-from .models import Answer, Attempt
+from .models import OWN, Answer, Attempt
 
 _NOW = Slot("now", DateTimeField())
+_CAN_BE_STARTED = not_closed_for_all(_NOW, "assignment__") & Q(
+    is_removed=False, assignment__is_published=True, assignment__opens_at__lte=_NOW
+)
 _open_quizzes = Prepared(
     lambda: Item.objects.select_related("assignment").filter(
-        not_closed_for_all(_NOW, "assignment__"),
+        _CAN_BE_STARTED | Q(pk__in=Attempt.objects.under_way().values("item")),
         kind=QUIZ,
-        is_removed=False,
-        assignment__is_published=True,
-        assignment__opens_at__lte=_NOW,
         assignment__course__enrollments__user=Slot("user", UUIDField()),
     )
 )
 
 
 def in_use(user: UUID | None, now: datetime, but: UUID | None = None) -> set[str]:
-    """The questions of graded quizzes that anyone can still take, in any of this user's courses.
+    """The questions of graded quizzes that anyone may still answer, in this user's courses.
 
     `but` leaves one assignment out.
     """
@@ -43,6 +44,13 @@ def in_use(user: UUID | None, now: datetime, but: UUID | None = None) -> set[str
         if (course.pk, key) in quizzes
         for question in quiz.questions
     }
+
+
+def barred_from_practice(student: Enrollment, questions: Iterable[str], now: datetime) -> set[str]:
+    """Holds at least those of these questions that cannot be practiced now."""
+    own = [key for key in questions if key.startswith(OWN)]
+    kept = student.course.own_questions.filter(key__in=own, is_exam_only=True) if own else []
+    return in_use(student.user_id, now) | {question.key for question in kept}
 
 
 @dataclass(frozen=True)
@@ -66,9 +74,11 @@ def curtain(attempt: Attempt, reader: User, now: datetime) -> Curtain:
     student = attempt.enrollment
     if student.user_id != reader.pk:
         return Curtain(attempt, set(), is_for_staff=True)
-    assignment = attempt.item.assignment_id if attempt.item else None
-    if assignment and (
-        not attempt.finished_at or withholding(student.course_id, now).filter(pk=assignment)
-    ):
+    if not attempt.item:
+        asked = attempt.answers.values_list("question", flat=True)
+        return Curtain(attempt, barred_from_practice(student, asked, now))
+    assignment = attempt.item.assignment
+    if not attempt.finished_at or withholding(student.course_id, now).filter(pk=assignment.pk):
         return Curtain(attempt, None)
-    return Curtain(attempt, in_use(reader.pk, now, but=assignment))
+    own = assignment.pk if assignment.reveal == Reveal.FINISHED else None
+    return Curtain(attempt, in_use(reader.pk, now, but=own))

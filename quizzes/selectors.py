@@ -16,7 +16,7 @@ from courses.selectors import items_of, open_findings, readable_by
 
 from .bank import Bank, Quiz
 from .models import Answer, Attempt
-from .secrecy import in_use
+from .secrecy import barred_from_practice
 
 MY_MISCONCEPTIONS = "my-misconceptions"
 VARIANT = "another-variant"  # The quiz of an attempt that is one generated question.
@@ -25,7 +25,7 @@ _REVIEW_SIZE = 10
 
 def off_limits(bank: Bank, student: Enrollment, now: datetime) -> set[str]:
     """The questions that cannot be practiced now."""
-    return bank.exam_only | in_use(student.user_id, now)
+    return barred_from_practice(student, bank.own, now)
 
 
 def offered(bank: Bank) -> dict[str, Quiz]:

@@ -1,19 +1,20 @@
 """Taking a quiz: start, answer, finish. The server keeps the time."""
 
 import secrets
-from datetime import datetime
+from datetime import datetime, timedelta
 from fractions import Fraction
 from functools import partial
 from random import SystemRandom
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from accounts import prepared
 from accounts.refusals import Invalid, Refused
 from coursepack.marking import Response
-from courses.deadlines import terms_for
+from courses.deadlines import Terms, terms_for
 from courses.models import QUIZ, Enrollment, Item
 from courses.services.admission import admit
 
@@ -21,8 +22,12 @@ from .bank import Bank, Quiz
 from .findings import note_findings
 from .models import Answer, Attempt, Version
 from .responses import read_response
-from .secrecy import in_use
+from .secrecy import barred_from_practice
 from .selectors import VARIANT, answers_of, attempts_used, off_limits
+
+_STILL_SAVING = timedelta(
+    seconds=30
+)  # An answer that came in time may be waiting for the database.
 
 
 def start(
@@ -65,7 +70,7 @@ def save_answer(
         return
     if response is None:
         raise Invalid("no_answer", _("Give an answer first."))
-    if answer.question in in_use(attempt.enrollment.user_id, now):
+    if answer.question in barred_from_practice(attempt.enrollment, [answer.question], now):
         raise Refused("practice_closed", _("This question cannot be practiced now."))
     with transaction.atomic():
         is_first = prepared.update(Answer, {"was_tried": True}, id=answer.pk, was_tried=False)
@@ -94,22 +99,27 @@ def finish(attempt: Attempt, now: datetime) -> None:
 
 
 def keep_time(attempt: Attempt, now: datetime) -> None:
-    """Gives an attempt any time that has been granted since it began, and ends it if that is up."""
-    if attempt.finished_at or not (attempt.item and attempt.ends_at):
+    """Follows time granted since the start, or an earlier closing, and ends it if time is up."""
+    if attempt.finished_at or not attempt.item:
         return
-    ends_at = _end(attempt.enrollment, attempt.item, attempt.started_at)
-    if ends_at is None or ends_at > attempt.ends_at:
-        Attempt.objects.filter(pk=attempt.pk).update(ends_at=ends_at)
+    terms = _terms(attempt.enrollment, attempt.item)
+    ends_at = terms.end_of_attempt(attempt.started_at)
+    if ends_at and attempt.ends_at:  # A limit that is lowered midway takes no time away.
+        ends_at = min(filter(None, (max(ends_at, attempt.ends_at), terms.closes_at)))
+    if ends_at != attempt.ends_at:
+        Attempt.objects.filter(pk=attempt.pk, finished_at=None).update(ends_at=ends_at)
         attempt.ends_at = ends_at
-    if attempt.ends_at and now > attempt.ends_at:
+    if ends_at and now > ends_at:
         finish(attempt, now)
 
 
 def close_expired(now: datetime) -> None:
     """For those who walked away. Whoever comes back to an attempt closes it sooner."""
-    expired = Attempt.objects.filter(finished_at=None, ends_at__lt=now)
+    past = now - _STILL_SAVING
+    is_up = Q(ends_at__lt=past) | Q(item__assignment__closes_at__lt=past)
+    expired = Attempt.objects.under_way().filter(is_up)
     for attempt in expired.select_related("enrollment__course", "item__assignment__course"):
-        keep_time(attempt, now)
+        keep_time(attempt, past)
 
 
 def score_of(answers: list[Answer]) -> Fraction:
@@ -145,7 +155,7 @@ def _asked(bank: Bank, key: str, position: int) -> Answer:
 def _begin(
     student: Enrollment, quiz: str, item: Item | None, answers: list[Answer], now: datetime
 ) -> Attempt:
-    ends_at = _end(student, item, now) if item else None
+    ends_at = _terms(student, item).end_of_attempt(now) if item else None
     attempt = student.quiz_attempts.create(
         quiz=quiz, item=item, started_at=now, received_at=now, ends_at=ends_at
     )
@@ -158,6 +168,6 @@ def _begin(
     return attempt
 
 
-def _end(student: Enrollment, item: Item, started_at: datetime) -> datetime | None:
+def _terms(student: Enrollment, item: Item) -> Terms:
     extension = student.extensions.filter(assignment=item.assignment_id).first()
-    return terms_for(item.assignment, extension).end_of_attempt(started_at)
+    return terms_for(item.assignment, extension)

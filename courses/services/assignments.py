@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from datetime import timedelta
 from decimal import Decimal
 
 from django.db import transaction
@@ -58,9 +59,19 @@ def delete_category(me: Enrollment, category: Category) -> None:
 
 @transaction.atomic
 def extend(me: Enrollment, extension: Extension, changes: Changes) -> None:
-    """Replaces any extension that the student has for the assignment."""
+    """Whatever is left blank stays as the student's earlier extension had it."""
     lock(me.course)
-    extension.assignment.extensions.filter(enrollment=extension.enrollment).delete()
+    assignment = extension.assignment
+    for earlier in assignment.extensions.filter(enrollment=extension.enrollment):
+        for name in ("due_at", "closes_at", "extra_attempts", "extra_minutes", "reason"):
+            setattr(extension, name, getattr(extension, name) or getattr(earlier, name))
+        earlier.delete()
+    if more := timedelta(minutes=extension.extra_minutes):
+        # Or in an exam that is open just as long as it lasts, the minutes could not be used.
+        due_at, closes_at = assignment.due_at + more, assignment.closes_at
+        extension.due_at = max(due_at, extension.due_at or due_at)
+        if closes_at:
+            extension.closes_at = max(closes_at + more, extension.closes_at or closes_at)
     extension.save()
     log(me, Action.EXTENDED, extension, changes)
 

@@ -35,8 +35,14 @@ def seat_of_link(public_id: UUID, proof: str) -> Enrollment | None:
 
 @transaction.atomic
 def activate(seat: Enrollment, user: User) -> None:
-    """`user` may be new, and is then saved only if it gets the seat."""
+    """With a link, which the instructor gave. So it may move an account out of a dropped seat."""
     lock(seat.course)
+    seat.course.enrollments.filter(user=user.pk, is_dropped=True).update(user=None)
+    _take(seat, user)
+
+
+def _take(seat: Enrollment, user: User) -> None:
+    """`user` may be new, and is then saved only if it gets the seat."""
     if seat.course.enrollments.filter(user=user.pk).exists():
         raise Refused("enrolled", _("This account already has a place in this course."))
     if user._state.adding:
@@ -60,7 +66,9 @@ def join(course: Course, applicant: Applicant, user: User) -> None:
     seats = course.enrollments.filter(student_id__iexact=applicant.student_id)
     if applicant.email and not seats:
         students = course.enrollments.filter(role=Role.STUDENT)
-        seats = students.filter(student_id="", email__iexact=applicant.email)
+        seats = students.filter(email__iexact=applicant.email)
+        if seats.exclude(student_id=""):
+            raise Refused("other_id", _("The roster has another student ID for that email."))
     seat = seats.first() or course.enrollments.create(**vars(applicant))
     # Classmates know each other's IDs, so the roster's address is asked for too.
     if seat.is_staff or seat.email.lower() not in ("", applicant.email.lower()):
@@ -68,7 +76,7 @@ def join(course: Course, applicant: Applicant, user: User) -> None:
             "other_email",
             _("The roster has another email for that student ID. Give the one that it has."),
         )
-    activate(seat, user)
+    _take(seat, user)
 
 
 def _proof(seat: Enrollment) -> str:

@@ -1,7 +1,10 @@
 """Shows a chapter's two-language text in the reader's language."""
 
+from collections.abc import Callable
+
 from django import template
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import mark_safe
+from math_core import LatexError
 
 from accounts.language import reader_language
 from coursepack import markup
@@ -15,12 +18,19 @@ def local(text: Text | None) -> str:
     return text[reader_language()] if text else ""
 
 
-# Marking these safe is sound: the renderer escapes raw HTML and refuses script links.
 @register.filter
-def markdown(text: str) -> SafeString:
-    return mark_safe(markup.render(text))
+def markdown(text: str) -> str:
+    return _rendered(markup.render, text)
 
 
 @register.filter
-def inline_markdown(text: str) -> SafeString:
-    return mark_safe(markup.render_inline(text))
+def inline_markdown(text: str) -> str:
+    return _rendered(markup.render_inline, text)
+
+
+def _rendered(render: Callable[[str], str], text: str) -> str:
+    try:
+        # This is sound: the renderer escapes raw HTML and refuses script links.
+        return mark_safe(render(text))
+    except LatexError:  # Text that was checked as a block may pair its dollars otherwise inline.
+        return text

@@ -80,6 +80,9 @@ def correct(request: HttpRequest, me: Enrollment, question: str) -> HttpResponse
         "tab": "bank",
         "key": question,
         "count": len(pending),
+        "reworded": sum(
+            not found.draw and c.answer.posed.prompt != found.template.prompt for c in moved
+        ),
         "sides": [
             (_("Gain"), [c for c in moved if c.after > c.before]),
             (_("Lose"), [c for c in moved if c.after < c.before]),
@@ -107,6 +110,9 @@ def _quiz(bank: Bank, key: str) -> Quiz:
 
 
 def _question(bank: Bank, key: str) -> Question:
+    """A retired one too, whose past answers may still need correcting."""
+    if own := bank.own.get(key):
+        return Question(key, Posed.from_json(own.body))
     if key not in bank.questions:
         raise Http404
     return bank.questions[key]

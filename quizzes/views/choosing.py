@@ -43,7 +43,7 @@ def quiz(request: HttpRequest, me: Enrollment, slug: str) -> HttpResponse:
         attempt, _is_new = services.start(bank, me, found, posted_assignment(request), now)
         return redirect("attempt", attempt.id)
     made = me.quiz_attempts.filter(quiz=slug).select_related("item__assignment")
-    for attempt in made.filter(finished_at=None).exclude(item=None):
+    for attempt in made.under_way():
         services.keep_time(attempt, now)
     places = set_items(me, QUIZ, slug)
     barred = selectors.off_limits(bank, me, now)

@@ -35,9 +35,11 @@ def attempt(request: HttpRequest, id: UUID) -> HttpResponse:
         "title": selectors.title_of(found),
         "cards": cards,
         "is_mine": not veil.is_for_staff,
-        "is_open": not (veil.is_for_staff or found.finished_at),
+        "is_open": not (veil.is_for_staff or found.finished_at or found.enrollment.is_dropped),
         "is_withheld": any(not card["question"]["feedback"] for card in cards),
-        "seconds_left": int((found.ends_at - now).total_seconds()) + 1 if found.ends_at else None,
+        "seconds_left": max(1, int((found.ends_at - now).total_seconds()))
+        if found.ends_at
+        else None,
     }
     with timezone.override(course.zone):
         return render(request, "quizzes/attempt.html", context)

@@ -42,8 +42,6 @@ def edit_question(
         }
         authoring.save_question(me, own, form.posed, **flags)
         messages.success(request, _("Saved."))
-        if own.is_retired:
-            return redirect("bank", me.course_id)
         return redirect("question", me.course_id, own.key)
     return TemplateResponse(request, "quizzes/edit_question.html", context)
 

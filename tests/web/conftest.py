@@ -48,7 +48,10 @@ class Sitting:
 
 class Person:
     def __init__(self, username, course, role=Role.STUDENT):
-        self.user, self.course = User.objects.create_user(username, password="open sesame"), course
+        teaches, self.course = role == Role.INSTRUCTOR, course
+        self.user = User.objects.create_user(
+            username, "", "open sesame", can_create_courses=teaches
+        )
         self.enrollment = Enrollment.objects.create(
             course=course, user=self.user, role=role, name=username, student_id=f"id-{username}"
         )

@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.utils import timezone
 
+from accounts.models import User
 from courses.models import Assignment, Course
 from exercises import tasks, worker
 from exercises.models import Evaluation, Submission
@@ -93,7 +94,8 @@ def test_lateness_goes_by_receipt_and_not_by_grading(mei, assign, lost_nudges):
 def test_an_extension_holds_everywhere_for_one_student(mei, jun, assistant, assign):
     assignment = assign(due=-3.5, closes=-2, late_penalty=10, max_attempts=1)
     path, student = f"assignments/{assignment.id}/extensions/", mei.enrollment.public_id
-    assistant.send(path, enrollment=student, due_at=in_days(2), extra_attempts=1, reason="ill")
+    assistant.send(path, enrollment=student, due_at=in_days(2), reason="ill")
+    assistant.send(path, enrollment=student, extra_attempts=1)
     assert (mei.marks(), jun.marks()) == ([("not_due", None)], [("missing", "0.00")])
     assert "Extended" in mei.visit().text
     assert "ill" not in mei.visit("grades/").text.split()
@@ -140,7 +142,9 @@ def test_a_removed_item_keeps_its_work(instructor, mei, assign, fields):
     assert [state for state, _ in mei.marks()] != ["graded"]
     instructor.send(path, **fields)
     assert mei.marks() == [("graded", "7.50")]
-    assert "Principal component analysis: <del>10.00</del> → —" in instructor.visit("log/").text
+    log = instructor.visit("log/").text
+    assert "Principal component analysis: <del>10.00</del> → —" in log
+    assert "Category: " not in log
 
 
 def test_a_copy_has_the_work_at_the_same_hours_and_none_of_the_people(instructor, mei, fields):
@@ -152,6 +156,11 @@ def test_a_copy_has_the_work_at_the_same_hours_and_none_of_the_people(instructor
     assert f"{assignment.due_at.astimezone(copy.zone):%m-%d %H:%M}" == "09-18 23:59"
     assert [seat.user for seat in copy.enrollments.all()] == [instructor.user]
     assert (copy.seeds != mei.course.seeds, len(mei.marks())) == (True, 1)
+
+
+def test_copying_needs_the_right_to_create_courses(instructor):
+    User.objects.update(can_create_courses=False)
+    assert instructor.send("copy/", title="Fall", starts_on="2027-09-06").status_code == 403
 
 
 def test_the_next_step_is_due_work_then_an_idea_to_put_right(mei, assign):

@@ -174,3 +174,27 @@ def test_a_graded_quiz_needs_a_closing_time(instructor, course, assign):
     fields |= {"keep": "best", "credit": "all", "reveal": "closed"}
     assert "A quiz needs one" in instructor.send("assignments/new/", **fields).text
     assert instructor.send("assignments/new/", **fields, closes_at="2027-03-02T08:00").url
+
+
+def test_extra_minutes_outlast_the_closing_time(mei, assistant, exam, set_exam):
+    assignment = set_exam(minutes=60, due=1 / 24, closes=1 / 24)
+    path = f"assignments/{assignment.id}/extensions/"
+    assistant.send(path, enrollment=mei.enrollment.public_id, extra_minutes=30)
+    mei.start(exam.key, assignment)
+    assert Attempt.objects.get().ends_at == assignment.closes_at + timedelta(minutes=30)
+
+
+@pytest.mark.parametrize("stop", [close, lambda: Assignment.objects.update(is_published=False)])
+def test_an_attempt_under_way_keeps_the_key_shut(stop, mei, exam, set_exam):
+    sitting = mei.start(exam.key, set_exam())
+    stop()
+    assert mei.start(exam.key).refusal == "no_questions"
+    sitting.finish()
+    assert mei.start(exam.key).refusal is None
+
+
+def test_closing_early_ends_the_attempts(mei, exam, set_exam):
+    sitting = mei.start(exam.key, set_exam())
+    close()
+    close_expired(timezone.now() + timedelta(minutes=1))
+    assert error(sitting.choose(0, "center")) == (409, "finished")

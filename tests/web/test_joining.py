@@ -112,3 +112,12 @@ def test_a_course_keeps_an_instructor(instructor):
 def test_two_seats_cannot_share_an_id(mei, instructor):
     page = instructor.send("people/new/", name="A", role="student", student_id="ID-MEI")
     assert "has that student ID" in page.text
+
+
+def test_a_mistyped_id_makes_no_second_seat_or_can_be_put_right(join_page, link, seat, instructor):
+    typo, client = ACCOUNT | HUA | {"student_id": "070"}, Client()
+    assert "another student ID" in client.post(join_page, typo).text
+    client.post(join_page, typo | {"email": ""})
+    instructor.send(f"people/{Enrollment.objects.get(student_id='070').public_id}/drop/")
+    client.post(link)
+    assert holder(seat) == "hua"

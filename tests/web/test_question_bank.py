@@ -137,3 +137,29 @@ def test_item_analysis_goes_by_first_attempts(instructor, course, exam, set_exam
 def test_a_copy_of_the_course_has_its_own_quizzes(instructor, course, exam):
     instructor.send("copy/", title="Fall", starts_on="2027-09-06")
     assert Bank(Course.objects.get(title="Fall")).quizzes == Bank(course).quizzes
+
+
+def test_exams_only_reaches_practice_that_has_begun(mei, instructor, exam, single):
+    sitting = mei.start(exam.key)
+    instructor.send(f"{single}edit/", **question_form("single", is_exam_only="on"))
+    assert sitting.choose(0, "center").status_code == 409
+    assert [bool(q["feedback"]) for q in sitting.finish()["questions"]] == [False, True, True, True]
+
+
+def test_a_retired_questions_key_can_be_corrected(mei, instructor, exam, single, set_exam):
+    sitting = mei.start(exam.key, set_exam())
+    sitting.choose(0, "as is")
+    sitting.finish()
+    instructor.send(f"{single}edit/", **question_form("single", REKEYED, is_retired="on"))
+    instructor.send(f"{single}correct/")
+    assert mei.marks() == [("graded", "2.50")]
+    assert "HW: Quiz: Exam [10.00]" in instructor.fetch("gradebook.csv").text
+
+
+def test_an_option_with_code_shows_on_every_page(mei, instructor, exam, single):
+    options = {"Try\n\n    m$x_1_2 + m$y": True, "other": False}
+    instructor.send(f"{single}edit/", **question_form("single", options))
+    sitting = mei.start(exam.key)
+    sitting.finish()
+    assert "<pre><code>m$x_1_2" in sitting.page()
+    assert "m$x_1_2" in instructor.visit(f"bank/quizzes/{exam.key}/analysis/").text

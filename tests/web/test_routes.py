@@ -33,7 +33,7 @@ SITE = {
     "/ courses/ account/ account/profile/ account/password/ api/v1/me/ api/v1/courses/": SIGNED_IN,
     "logout/": SIGNED_IN,
     "account/tokens/<token>/revoke/": OWNER,
-    "courses/new/": ADMINISTRATOR | {"outsider"},  # Who may create courses.
+    "courses/new/": ADMINISTRATOR | INSTRUCTOR | {"outsider", "dropped"},  # Who may create courses.
     "site/accounts/ site/accounts/new/ site/accounts/<user>/": ADMINISTRATOR,
     "site/accounts/<user>/link/": ADMINISTRATOR,
     "submissions/<id>/ submissions/<id>/result/ api/v1/submissions/<id>/": OWNER | STAFF,
@@ -95,7 +95,6 @@ def cast(mei, jun, assistant, instructor, outsider, new_course):
     Enrollment.objects.filter(user=dropped.user).update(is_dropped=True)
     administrator = Person("administrator", new_course("Other"))
     User.objects.filter(pk=administrator.user.pk).update(is_superuser=True)
-    User.objects.filter(pk=outsider.user.pk).update(can_create_courses=True)
     others = (assistant, instructor, outsider, dropped, administrator)
     return {"student": mei, "classmate": jun} | {p.user.username: p for p in others}
 

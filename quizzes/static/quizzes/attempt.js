@@ -43,7 +43,8 @@ function finishAfter(isAllSent) {
 
 // Only a display: the server keeps the time, and says at the end whether more was granted.
 function countDown(seconds, sendAll) {
-  const end = Date.now() + 1000 * seconds;
+  const [{ responseStart }] = performance.getEntriesByType("navigation");
+  const end = Date.now() - (performance.now() - responseStart) + 1000 * seconds;
   const two = (number) => String(Math.floor(number)).padStart(2, "0");
   (function tick() {
     const left = Math.max(0, Math.ceil((end - Date.now()) / 1000));
@@ -51,7 +52,7 @@ function countDown(seconds, sendAll) {
     $("time").textContent = `${hours}${two((left / 60) % 60)}:${two(left % 60)}`;
     $("clock").classList.toggle("short", left <= 60);
     if (left <= 3) sendAll();
-    if (left === 0 && navigator.onLine) location.reload();
+    if (left === 0 && navigator.onLine) sendAll().then(() => setTimeout(() => location.reload(), 1000));
     else setTimeout(tick, 1000);
   })();
 }

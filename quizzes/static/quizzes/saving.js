@@ -17,7 +17,7 @@ export function tell(form, text, isTrouble = false) {
 export function keepAnswer(form, words) {
   const address = form.dataset.answer;
   let unsent = localStorage.getItem(address);
-  let timer;
+  let saved = answerOf(form).get("value"), timer;
   let sending = Promise.resolve();
 
   // One at a time, so that an older answer never overtakes a newer one. Says whether all is sent.
@@ -31,13 +31,14 @@ export function keepAnswer(form, words) {
     if (answer === null) return true;
     try {
       await postTo(address, new URLSearchParams(answer), words, { keepalive: true });
+      saved = new URLSearchParams(answer).get("value");
       if (unsent !== answer) return false;
       unsent = null;
       localStorage.removeItem(address);
       tell(form, words.saved);
       return true;
     } catch (trouble) {
-      tell(form, `${words.unsaved} · ${trouble.message}`, true);
+      tell(form, `${words.unsaved} · ${trouble.message} ${saved ? words.stands + saved : ""}`, true);
       if (trouble.isPassing) timer = setTimeout(send, AFTER_FAILURE);
       if (trouble.status === 409) {
         localStorage.removeItem(address);
