@@ -105,12 +105,14 @@ class ExtensionForm(forms.ModelForm):  # type: ignore[type-arg]
             ("extra_attempts", assignment.max_attempts),
             ("extra_minutes", assignment.minutes),
         ):
+            self.fields[name].required = False
             if not applies:
                 del self.fields[name]
 
     def clean(self) -> None:
         super().clean()
         given, assignment = self.cleaned_data, self.instance.assignment
+        given |= {name: given.get(name) or 0 for name in self.fields if name.startswith("extra")}
         for name in ("due_at", "closes_at"):
             if given.get(name) and given[name] <= getattr(assignment, name):
                 self.add_error(name, _("This must be later than the assignment's own."))

@@ -11,7 +11,7 @@ from accounts.models import User
 from accounts.services import password_link
 from courses.models import Course, Enrollment, Extension, Role
 from courses.services.joining import activation_path
-from exercises import regrades
+from exercises import regrades, tasks
 from exercises.models import Exercise, Run
 from tests.support.sources import UNCENTERED
 
@@ -100,7 +100,9 @@ def cast(mei, jun, assistant, instructor, outsider, new_course):
 
 
 @pytest.fixture
-def address(mei, instructor, course, assign, exam):
+def address(mei, instructor, course, assign, exam, monkeypatch):
+    # A task that ran inside the transaction below would take its connection for a stale one.
+    monkeypatch.setattr(tasks, "draw_ahead", lambda exercise, seed: None)
     attempt = mei.start("kmeans")
     assignment = assign()
     report = mei.submit(UNCENTERED, to=assignment)

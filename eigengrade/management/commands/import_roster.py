@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError, CommandParser
+from django.db import DatabaseError
 
 from accounts.refusals import Refused
 from courses.models import Course
@@ -12,7 +13,6 @@ from courses.roster.columns import spaced
 from courses.roster.forms import MAPPABLE
 from courses.roster.importing import Plan, apply_import, plan_import
 from courses.roster.reading import Layout, Roster, find_layout, read_roster
-from eigengrade.startup import prepare_database
 
 
 class Command(BaseCommand):
@@ -35,7 +35,6 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        prepare_database()
         course, roster = _course(options["course"]), _read(options)
         try:
             if options["dry_run"]:
@@ -66,6 +65,8 @@ def _course(name: str) -> Course:
         return Course.objects.get(pk=name)
     except (Course.DoesNotExist, ValidationError):
         raise CommandError(f"There is no course with the id {name}.") from None
+    except DatabaseError as error:
+        raise CommandError(f"Cannot read the courses. Has `serve` run here? {error}") from None
 
 
 def _read(options: dict[str, Any]) -> Roster:
