@@ -25,9 +25,8 @@ from .responses import read_response
 from .secrecy import barred_from_practice
 from .selectors import VARIANT, answers_of, attempts_used, off_limits
 
-_STILL_SAVING = timedelta(
-    seconds=30
-)  # An answer that came in time may be waiting for the database.
+# For this long, an answer that came in time may be waiting for the database.
+_STILL_SAVING = timedelta(seconds=30)
 
 
 def start(

@@ -2,22 +2,20 @@
 
 import base64
 import re
-import secrets
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
-from math_core import LatexError
 
 from accounts.language import reader_language
-from accounts.refusals import Invalid
-from coursepack import markup, typed
-from coursepack.markup import Text
-from coursepack.questions import CHOICE_KINDS, Option, Posed, key_fault
+from coursepack import typed
+from coursepack.questions import Posed, key_fault
 from courses.models import Course
 from quizzes.models import OwnQuestion
-from quizzes.responses import check_typed
+
+from .fields import ProseField, by_language, in_both, plain_number
+from .options import OptionForm, row_of
 
 KIND_NAMES = {
     "single": _("Single choice"),
@@ -31,87 +29,6 @@ _KEY_FAULTS = {
     "many-keys": _("A single choice has one right option."),
 }
 _MOST_OPTIONS, _MOST_FIGURE_BYTES = 10, 300 * 1024
-
-
-class ProseField(forms.CharField):
-    def __init__(self, label: Any, rows: int = 1, **options: Any) -> None:
-        widget = forms.Textarea({"rows": rows})
-        super().__init__(label=label, widget=widget, required=False, max_length=4000, **options)
-
-    def clean(self, value: Any) -> str:
-        prose = str(super().clean(value)).replace("\r\n", "\n")
-        try:
-            markup.render(prose)
-        except LatexError as error:
-            message = _("A formula does not render: %(error)s")
-            raise forms.ValidationError(message, params={"error": error}) from None
-        return prose
-
-
-def _both(given: dict[str, Any], name: str) -> Text:
-    """Without a translation, everyone reads the one text."""
-    return {"en": given[name] or given[f"{name}_zh"], "zh-hant": given[f"{name}_zh"] or given[name]}
-
-
-def _apart(text: Text, name: str) -> dict[str, str]:
-    english, chinese = text.get("en", ""), text.get("zh-hant", "")
-    return {name: english, f"{name}_zh": "" if chinese == english else chinese}
-
-
-def _number(text: str) -> str:
-    try:
-        check_typed("numeric", text)
-    except Invalid as refusal:
-        raise forms.ValidationError(str(refusal)) from None
-    return f"{typed.read_number(text):f}" if text else ""
-
-
-class OptionForm(forms.Form):
-    key = forms.SlugField(required=False, max_length=64, widget=forms.HiddenInput)
-    right = forms.BooleanField(label=_("Right answer"), required=False)
-    text = ProseField(_("Option"))
-    why = ProseField(_("Explanation"))
-    text_zh = ProseField(_("Option in Chinese"))
-    why_zh = ProseField(_("Explanation in Chinese"))
-
-    def __init__(
-        self, *args: Any, kind: str, beliefs: list[tuple[str, str]], **kwargs: Any
-    ) -> None:
-        super().__init__(*args, **kwargs)
-        self.kind = kind
-        self.fields["misconception"] = forms.ChoiceField(
-            label=_("Misconception behind it"), choices=[("", "—"), *beliefs], required=False
-        )
-        if kind not in CHOICE_KINDS:
-            del self.fields["text_zh"]
-            label = _("Number") if kind == "numeric" else _("Accepted answers, one a line")
-            self.fields["text"] = ProseField(label)
-
-    def clean_text(self) -> str:
-        text: str = self.cleaned_data["text"]
-        return _number(text) if self.kind == "numeric" else text
-
-    def clean(self) -> None:
-        if not self.errors and self.cleaned_data["right"] and not self.option():
-            self.add_error("text", _("This is marked as right, and is empty."))
-
-    def option(self) -> Option | None:
-        """None for a row that was left empty."""
-        given = self.cleaned_data
-        if not (given.get("text") or given.get("text_zh")):
-            return None
-        answer: dict[str, Any] = {"value": given["text"]}
-        if self.kind in CHOICE_KINDS:
-            answer = {"text": _both(given, "text")}
-        elif self.kind == "text":
-            answer = {"accepts": [a.strip() for a in given["text"].split("\n") if a.strip()]}
-        return Option(
-            key=given["key"] or secrets.token_hex(4),
-            right=given["right"],
-            why=_both(given, "why"),
-            misconception=None if given["right"] else given["misconception"] or None,
-            **answer,
-        )
 
 
 class QuestionForm(forms.Form):
@@ -150,7 +67,7 @@ class QuestionForm(forms.Form):
     ) -> None:
         old = Posed.from_json(own.body) if own.pk else Posed(kind=kind, prompt={}, options=[])
         initial = {
-            **_apart(old.prompt, "prompt"),
+            **by_language(old.prompt, "prompt"),
             "tolerance": old.tolerance,
             "kept_figure": old.figure,
             "is_exam_only": own.is_exam_only,
@@ -163,14 +80,14 @@ class QuestionForm(forms.Form):
         self.fields = {name: field for name, field in self.fields.items() if not unused.get(name)}
         catalog = course.content.misconceptions if course.content else {}
         beliefs = [(key, entry.belief[reader_language()]) for key, entry in catalog.items()]
-        rows = [*map(_row, old.options), *[{}] * _MOST_OPTIONS][:_MOST_OPTIONS]
+        rows = [*map(row_of, old.options), *[{}] * _MOST_OPTIONS][:_MOST_OPTIONS]
         self.options = [
             OptionForm(data, prefix=f"o{n}", initial=row, kind=kind, beliefs=beliefs)
             for n, row in enumerate(rows)
         ]
 
     def clean_tolerance(self) -> str:
-        return _number(self.cleaned_data["tolerance"]).removeprefix("-") or "0"
+        return plain_number(self.cleaned_data["tolerance"]).removeprefix("-") or "0"
 
     def clean_figure(self) -> str:
         if not (file := self.cleaned_data["figure"]):
@@ -198,19 +115,7 @@ class QuestionForm(forms.Form):
         elif fault := key_fault(self.kind, options):
             self.add_error(None, _KEY_FAULTS[fault])
         else:
-            tolerance, prompt = given.get("tolerance", "0"), _both(given, "prompt")
+            tolerance, prompt = given.get("tolerance", "0"), in_both(given, "prompt")
             self.posed = Posed(
                 kind=self.kind, prompt=prompt, options=options, tolerance=tolerance, figure=figure
             )
-
-
-def _row(option: Option) -> dict[str, Any]:
-    text = _apart(option.text, "text") if option.text else {}
-    return {
-        "key": option.key,
-        "right": option.right,
-        "misconception": option.misconception,
-        "text": option.value or "\n".join(option.accepts),
-        **text,
-        **_apart(option.why, "why"),
-    }
