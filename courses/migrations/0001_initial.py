@@ -152,7 +152,7 @@ class Migration(migrations.Migration):
                             django.core.validators.MinValueValidator(Decimal("0")),
                             django.core.validators.MaxValueValidator(Decimal("100")),
                         ],
-                        verbose_name="Late penalty per day, in percent",
+                        verbose_name="Percent off per day late",
                     ),
                 ),
                 (
@@ -171,9 +171,9 @@ class Migration(migrations.Migration):
                     "reveal",
                     models.CharField(
                         choices=[
-                            ("finished", "Answers are shown after each attempt"),
-                            ("closed", "Answers are shown once it has closed for everyone"),
-                            ("never", "Answers are not shown"),
+                            ("finished", "Answers after each try"),
+                            ("closed", "Answers after closing"),
+                            ("never", "Answers never shown"),
                         ],
                         default="closed",
                         max_length=8,

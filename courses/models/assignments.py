@@ -42,9 +42,9 @@ class Credit(models.TextChoices):
 
 
 class Reveal(models.TextChoices):
-    FINISHED = "finished", _("Answers are shown after each attempt")
-    CLOSED = "closed", _("Answers are shown once it has closed for everyone")
-    NEVER = "never", _("Answers are not shown")
+    FINISHED = "finished", _("Answers after each try")
+    CLOSED = "closed", _("Answers after closing")
+    NEVER = "never", _("Answers never shown")
 
 
 class Assignment(models.Model):
@@ -69,7 +69,7 @@ class Assignment(models.Model):
     keep = models.CharField(_("Score"), max_length=8, choices=Keep, default=Keep.BEST)
     credit = models.CharField(_("Credit"), max_length=8, choices=Credit, default=Credit.ALL)
     late_penalty = models.DecimalField(
-        _("Late penalty per day, in percent"),
+        _("Percent off per day late"),
         max_digits=5,
         decimal_places=2,
         default=0,

@@ -28,6 +28,12 @@ def inline_markdown(text: str) -> str:
     return _rendered(markup.render_inline, text)
 
 
+@register.filter
+def short_markdown(text: str) -> str:
+    """One line is no block, so that the option "> 0.5" is not taken for a quotation."""
+    return markdown(text) if "\n" in text.strip() or "$$" in text else inline_markdown(text)
+
+
 def _rendered(render: Callable[[str], str], text: str) -> str:
     try:
         # This is sound: the renderer escapes raw HTML and refuses script links.

@@ -157,9 +157,10 @@ def test_a_retired_questions_key_can_be_corrected(mei, instructor, exam, single,
 
 
 def test_an_option_with_code_shows_on_every_page(mei, instructor, exam, single):
-    options = {"Try\n\n    m$x_1_2 + m$y": True, "other": False}
+    options = {"Try\n\n    m$x_1_2 + m$y": True, "> 0.5": False}
     instructor.send(f"{single}edit/", **question_form("single", options))
     sitting = mei.start(exam.key)
     sitting.finish()
     assert "<pre><code>m$x_1_2" in sitting.page()
+    assert "&gt; 0.5" in sitting.page()
     assert "m$x_1_2" in instructor.visit(f"bank/quizzes/{exam.key}/analysis/").text
