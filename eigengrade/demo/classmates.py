@@ -53,7 +53,7 @@ def fill(instructor: Enrollment, samples: Samples, now: datetime) -> None:
     items = [item for a in assignments for item in a.items.all() if item.key in samples]
     classmates = [_classmate(course, n) for n in range(1, _CLASS_SIZE + 1)]
     skills = {classmate: rng.betavariate(3, 1.6) for classmate in classmates}
-    hold_quiz(instructor, skills, today, rng)
+    hold_quiz(instructor, skills, today, Random(8))  # How much it draws depends on the variants.
     for classmate, skill in skills.items():
         for item in items:
             _work_on(classmate, item, samples[item.key], skill, rng, now)

@@ -120,7 +120,7 @@ def test_nothing_is_revealed_before_its_time(reveal, expected, mei, exam, set_ex
     for step, is_revealed in zip([lambda: None, sitting.finish, close], expected, strict=True):
         step()
         seen = everything_seen(sitting)
-        for telltale in ("SECRET", "45.8", "Single linkage", "skip-centering", "is optional"):
+        for telltale in ("SECRET", '"45.8"', "Single linkage", "skip-centering", "is optional"):
             assert (telltale, telltale in seen) == (telltale, is_revealed)
         assert "keyword" not in seen
 
