@@ -67,16 +67,16 @@ def test_no_path_of_the_host_is_shown(line, graded):
     [
         "print(X.tolist()); return",
         "raise ValueError(X.tolist())",
-        "raise type(str(X[0, 0]), (Exception,), {})",
+        "raise type(str(X[0, -1]), (Exception,), {})",
         "return X, X, X",
-        "return [type(str(X[0, 0]), (), {})()] * 3",
+        "return [type(str(X[0, -1]), (), {})()] * 3",
     ],
 )
 def test_no_graded_input_gets_out(leak, graded):
     report = graded("pca", pca_that_first(leak))
     text = json.dumps(report)
     assert text.count(str(report["shown"][0]["inputs"][0]["value"][0][0])) > 1  # The twin's does.
-    assert not any(str(case.args[0][0, 0]) in text for case in graded_cases(EXERCISE, 0))
+    assert not any(str(case.args[0][0, -1]) in text for case in graded_cases(EXERCISE, 0))
     assert {key for case in report["cases"] for key in case} == {
         "key",
         "title",
