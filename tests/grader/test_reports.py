@@ -75,7 +75,7 @@ def test_no_path_of_the_host_is_shown(line, graded):
 def test_no_graded_input_gets_out(leak, graded):
     report = graded("pca", pca_that_first(leak))
     text = json.dumps(report)
-    assert text.count(str(report["shown"][0]["inputs"][0]["value"][0][0])) > 1  # The twin's does.
+    assert text.count(str(report["shown"][0]["inputs"][0]["value"][0][-1])) > 1  # The twin's does.
     assert not any(str(case.args[0][0, -1]) in text for case in graded_cases(EXERCISE, 0))
     assert {key for case in report["cases"] for key in case} == {
         "key",
