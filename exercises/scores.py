@@ -18,6 +18,7 @@ from grader.provenance import grading_digest
 from .models import Evaluation, Regrade, Status
 from .regrades import with_verdicts
 from .results import result_context
+from .selectors import work_on
 
 # Said this way, SQLite reads the index that holds the scores. Given `is_current=True` it takes the
 # unique one, and then every row with its long report.
@@ -55,17 +56,14 @@ def attempts(
 
 
 def titles(course: Course) -> dict[str, str]:
-    problems = course.content.problems if course.content else {}
-    return {key: problem.title[reader_language()] for key, problem in problems.items()}
+    return {key: problem.title[reader_language()] for key, problem in course.problems.items()}
 
 
 def work(
     request: HttpRequest, student: Enrollment, item: Item, counted_at: datetime | None
 ) -> dict[str, Any]:
     """Every attempt, and one in full: the one asked for, or else the one that counts."""
-    made = Evaluation.objects.filter(
-        is_current=True, submission__enrollment=student, submission__item=item
-    )
+    made = work_on(student, item)
     listed = list(made.select_related("submission").order_by("-submission__received_at"))
     counted = [e for e in listed if e.submission.received_at == counted_at]
     asked = [e for e in listed if str(e.submission_id) == request.GET.get("attempt")]
@@ -97,7 +95,7 @@ def freshness(course: Course) -> dict[str, Counter[str]]:
     """By slug: how many submissions there are in `all`, `ungraded`, and `stale` (by older code)."""
     current = Evaluation.objects.filter(is_current=True, submission__enrollment__course=course)
     groups = current.values_list("submission__exercise__key", "grader_digest", "status")
-    problems = course.content.problems if course.content else {}
+    problems = course.problems
     counts: dict[str, Counter[str]] = {key: Counter() for key in problems}
     for key, digest, status, count in groups.annotate(count=Count("pk")):
         if key in problems:

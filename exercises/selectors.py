@@ -69,12 +69,16 @@ def history(desk: Desk) -> QuerySet[Evaluation]:
     return mine.select_related("submission__item__assignment").order_by("-submission__received_at")
 
 
-def attempts_used(enrollment: Enrollment, item: Item) -> int:
-    """One that is still being graded counts. One that we failed to grade does not."""
-    made = Evaluation.objects.filter(
+def work_on(enrollment: Enrollment, item: Item) -> QuerySet[Evaluation]:
+    """The current evaluations of what was handed in for this item."""
+    return Evaluation.objects.filter(
         is_current=True, submission__enrollment=enrollment, submission__item=item
     )
-    return made.exclude(status=Status.SYSTEM_ERROR).count()
+
+
+def attempts_used(enrollment: Enrollment, item: Item) -> int:
+    """One that is still being graded counts. One that we failed to grade does not."""
+    return work_on(enrollment, item).exclude(status=Status.SYSTEM_ERROR).count()
 
 
 def starting_code(desk: Desk) -> str:
@@ -104,10 +108,9 @@ def progress(enrollment: Enrollment) -> dict[str, Progress]:
     )
     tried = {key: (attempts, best) for key, attempts, best in tallies}
     drafts = set(enrollment.drafts.values_list("exercise__key", flat=True))
-    chapter = enrollment.course.content
     return {
         key: Progress(problem, *tried.get(key, (0, None)), has_draft=key in drafts)
-        for key, problem in (chapter.problems.items() if chapter else ())
+        for key, problem in enrollment.course.problems.items()
     }
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
 from functools import cached_property
-from statistics import median_low
+from statistics import median, median_low
 from typing import Any
 from uuid import UUID
 
@@ -61,7 +61,7 @@ def insight(course: Course, section: str, now: datetime) -> dict[str, Any]:
     students = {student.pk: student for student in enrolled}
     book, efforts = Book(course, now), scores.efforts(enrolled)
     rows = list(book.rows(list(students.values())))
-    problems = course.content.problems if course.content else {}
+    problems = course.problems
     opened = [(n, a) for n, a in enumerate(book.assignments) if a.opens_at <= now]
     return {
         "size": len(students),
@@ -79,7 +79,7 @@ def _misconceptions(course: Course, findings: QuerySet[Finding]) -> list[Shown]:
     by_key = defaultdict(list)
     for finding in still_open(findings).select_related("enrollment"):
         by_key[finding.misconception_id.partition("/")[2]].append(finding)
-    catalog = course.content.misconceptions if course.content else {}
+    catalog = course.misconceptions
     sources = [finding.source for found in by_key.values() for finding in _in_code(found)]
     work = Submission.objects.select_related("enrollment").in_bulk(sources)
     shown = [
@@ -124,10 +124,10 @@ def _uptake(problem: Problem, effort: scores.Effort) -> Uptake:
 
 
 def _spread(percents: Iterable[Fraction | None]) -> Histogram:
-    known = sorted(percent for percent in percents if percent is not None)
-    counts, middle = Counter(min(percent // 10, 9) for percent in known), len(known) // 2
-    median = (known[middle] + known[~middle]) / 2 if known else None
-    return Histogram([(str(10 * n), counts[n]) for n in range(10)], median)
+    known = [percent for percent in percents if percent is not None]
+    counts = Counter(min(percent // 10, 9) for percent in known)
+    bars = [(str(10 * n), counts[n]) for n in range(10)]
+    return Histogram(bars, median(known) if known else None)
 
 
 def _not_started(

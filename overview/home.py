@@ -29,7 +29,7 @@ def home_of(student: Enrollment, now: datetime) -> dict[str, Any]:
         filter(None, (_due(score, now) for score in row.scores)),
         key=lambda entry: (not entry.left, entry.days_late > 0, entry.score.terms.due_at),
     )
-    catalog = student.course.content.misconceptions if student.course.content else {}
+    catalog = student.course.misconceptions
     findings = [f for f in open_findings(student, now) if f.misconception.key in catalog]
     shaky = (exercises.get(f.item_key) for f in findings if f.item_kind == KIND)
     unpassed = (entry for entry in exercises.values() if not entry.passed)

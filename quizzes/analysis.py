@@ -36,17 +36,17 @@ def analysis(course: Course, quiz: str, item: Item | None) -> dict[str, Any]:
     attempts = _first_attempts(course, quiz, item)
     marks = [[answer.marked.credit for answer in answers] for answers in attempts]
     by_question: dict[str, list[tuple[Answer, Fraction]]] = defaultdict(list)
-    for answers, credits in zip(attempts, marks, strict=True):
+    totals = [sum(credits, Fraction(0)) for credits in marks]
+    for answers, total in zip(attempts, totals, strict=True):
         for answer in answers:
-            by_question[answer.question].append((answer, sum(credits, Fraction(0))))
+            by_question[answer.question].append((answer, total))
     reports = [_report(n, key, given) for n, (key, given) in enumerate(by_question.items(), 1)]
     # If the quiz was edited midway, places can be compared only among attempts of one length.
     usual = max(lengths := Counter(map(len, marks)), key=lengths.__getitem__, default=0)
+    shares = [total / len(answers) for answers, total in zip(attempts, totals, strict=True)]
     return {
         "count": len(attempts),
-        "mean": statistics.facility([sum(m, Fraction(0)) / len(m) for m in marks])
-        if marks
-        else None,
+        "mean": statistics.facility(shares) if shares else None,
         "alpha": statistics.alpha([credits for credits in marks if len(credits) == usual]),
         "reports": reports,
         "plot": _plot(reports),

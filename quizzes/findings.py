@@ -1,6 +1,5 @@
 from collections.abc import Iterable
 
-from coursepack.library import chapters
 from courses.models import QUIZ, Finding
 from courses.services.findings import findings_of, record_findings
 
@@ -11,14 +10,13 @@ def note_findings(attempt: Attempt, answers: Iterable[Answer]) -> None:
     """A wrong option shows its misconception. A right answer puts all of the question's right."""
     findings: list[Finding] = []
     for answer in answers:
-        marked, chapter = answer.marked, attempt.enrollment.course.chapter_id
+        marked, course = answer.marked, attempt.enrollment.course
         shown = dict.fromkeys(marked.misconceptions, True)
         if marked.credit == 1:
             shown = dict.fromkeys(answer.posed.misconceptions, False)
-        known = chapters()[chapter].misconceptions if chapter in chapters() else {}
         findings += findings_of(
-            chapter,
-            {key: was_shown for key, was_shown in shown.items() if key in known},
+            course.chapter_id,
+            {key: was_shown for key, was_shown in shown.items() if key in course.misconceptions},
             enrollment_id=attempt.enrollment_id,
             item_kind=QUIZ,
             item_key=attempt.quiz,

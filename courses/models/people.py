@@ -10,7 +10,7 @@ from django.db.models.functions import Lower
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from coursepack import chapter as content
+from coursepack import chapter as files
 from coursepack.library import chapters
 
 from .content import Chapter
@@ -40,9 +40,17 @@ class Course(models.Model):
         return self.title
 
     @property
-    def content(self) -> content.Chapter | None:
+    def content(self) -> files.Chapter | None:
         """None if the operator has taken the chapter's folder away."""
         return chapters().get(self.chapter_id)
+
+    @property
+    def problems(self) -> dict[str, files.Problem]:
+        return self.content.problems if self.content else {}
+
+    @property
+    def misconceptions(self) -> dict[str, files.Misconception]:
+        return self.content.misconceptions if self.content else {}
 
     @property
     def zone(self) -> ZoneInfo:

@@ -18,6 +18,6 @@ def record_findings(findings: Iterable[Finding]) -> None:
     prepared.insert(*findings)
 
 
-def forget_findings(*sources: UUID) -> None:
+def forget_findings(source: UUID) -> None:
     """Before the work is judged anew."""
-    Finding.objects.filter(source__in=sources).delete()
+    Finding.objects.filter(source=source).delete()

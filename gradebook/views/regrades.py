@@ -28,7 +28,7 @@ def listing(request: HttpRequest, me: Enrollment) -> HttpResponse:
     if request.method == "POST":
         started = regrades.start(me, desk_of(me, request.POST.get("exercise", "")).exercise)
         return redirect("regrade", me.course_id, started.id)
-    problems = me.course.content.problems if me.course.content else {}
+    problems = me.course.problems
     context = {
         "tab": "gradebook",
         "exercises": [(problems[key], n) for key, n in scores.freshness(me.course).items() if n],

@@ -78,7 +78,7 @@ class QuestionForm(forms.Form):
         unused = {"tolerance": kind != "numeric", "is_retired": not own.pk}
         unused["no_figure"] = not (old.figure or files or self.data.get("kept_figure"))
         self.fields = {name: field for name, field in self.fields.items() if not unused.get(name)}
-        catalog = course.content.misconceptions if course.content else {}
+        catalog = course.misconceptions
         beliefs = [(key, entry.belief[reader_language()]) for key, entry in catalog.items()]
         rows = [*map(row_of, old.options), *[{}] * _MOST_OPTIONS][:_MOST_OPTIONS]
         self.options = [

@@ -83,17 +83,12 @@ def variant(request: HttpRequest, id: UUID, question: UUID) -> HttpResponse:
 
 
 def _card(answer: Answer, *, is_revealed: bool) -> dict[str, Any]:
-    question, chapter = (
-        shown(answer, is_revealed=is_revealed),
-        answer.attempt.enrollment.course.content,
-    )
+    question, course = shown(answer, is_revealed=is_revealed), answer.attempt.enrollment.course
     named = question["feedback"]["misconceptions"] if is_revealed else []
-    known = chapter.questions.get(answer.question) if chapter else None
+    known = course.content.questions.get(answer.question) if course.content else None
     return {
         "number": answer.position + 1,
         "question": question,
-        "misconceptions": [*filter(None, map(chapter.misconceptions.get, named))]
-        if chapter
-        else [],
+        "misconceptions": [*filter(None, map(course.misconceptions.get, named))],
         "has_variants": bool(known and known.draw),
     }
