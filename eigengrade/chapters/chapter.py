@@ -4,13 +4,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import ClassVar
 from uuid import UUID
 
 from grader import Exercise
+from grader.authoring.starter import is_written
 from grader.judging.instances import examples
-from grader.judging.provenance import grading_digest, one_file_digest
+from grader.judging.provenance import grading_digest, lab_digest, one_file_digest
+from grader.labs import LabFile
+from grader.labs.starter import is_begun
 from grader.one_file import OneFile
 from grader.reports.report import Json, worked
+from grader.sandbox.labs.description import BY_HAND
 
 from .cards import Note
 from .lessons import Lesson
@@ -40,40 +45,65 @@ class MistakeText:
     misconception: str | None
 
 
-@dataclass(frozen=True, eq=False)
-class ExerciseContent:
-    """An exercise's folder: the grading code, and all that a student reads."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Problem:
+    """What students hand in code for: an exercise or a lab."""
+
+    kind: ClassVar[str]  # As an item of an assignment.
 
     key: str
-    order: int
     difficulty: int  # From 1 to 3
-    is_extension: bool
-    exercise: Exercise
+    is_extension: bool = False
     title: Text
     summary: Text
     statement: Text
-    caption: Text | None
     starter: str
-    case_titles: Mapping[str, Text]
     mistakes: Mapping[str, MistakeText]
-    flaws: Mapping[str, Text]
-    path: Path  # Of exercise.py
+    path: Path  # Of its Python file
     source: str  # As it was run
-    one_file: OneFile | None = None  # Then `exercise` asks the sandbox for all that it knows.
     chapter: str = ""
-    # Only a course's own exercise has these.
+    # Only a course's own has these.
     version: UUID | None = None
-    stored_examples: list[Json] | None = None
     misconception_ids: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def id(self) -> str:
-        """Of its row, and among all of the server's exercises."""
+        """Of its row, and among all of the server's problems."""
         return f"{self.chapter}/{self.key}"
 
     @cached_property
     def digest(self) -> str:
         """Of all that can change a score. It is worked out on first use, since few commands ask."""
+        raise NotImplementedError
+
+    @property
+    def misconceptions(self) -> set[str]:
+        return {text.misconception for text in self.mistakes.values() if text.misconception}
+
+    def misconception_id(self, key: str) -> str:
+        return self.misconception_ids.get(key, f"{self.chapter}/{key}")
+
+    def is_begun_in(self, source: str) -> bool:
+        """Whether a notebook holds work on it, and not only its starter."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ExerciseContent(Problem):
+    """An exercise's folder: the grading code, and all that a student reads."""
+
+    kind = "exercise"
+
+    order: int
+    exercise: Exercise
+    caption: Text | None
+    case_titles: Mapping[str, Text]
+    flaws: Mapping[str, Text]
+    one_file: OneFile | None = None  # Then `exercise` asks the sandbox for all that it knows.
+    stored_examples: list[Json] | None = None  # Of a course's own.
+
+    @cached_property
+    def digest(self) -> str:
         if self.one_file:
             return one_file_digest(self.one_file)
         folder = self.path.parent
@@ -83,12 +113,37 @@ class ExerciseContent:
     def worked_examples(self) -> list[Json]:
         return self.stored_examples or [*map(worked, examples(self.exercise))]
 
-    @property
-    def misconceptions(self) -> set[str]:
-        return {text.misconception for text in self.mistakes.values() if text.misconception}
+    def is_begun_in(self, source: str) -> bool:
+        return is_written(self.exercise.function, self.starter, source)
 
-    def misconception_id(self, key: str) -> str:
-        return self.misconception_ids.get(key, f"{self.chapter}/{key}")
+
+@dataclass(frozen=True)
+class StepText:
+    key: str
+    kind: str
+    points: int
+    title: Text
+    prompt: Text
+    mistakes: Mapping[str, int]  # What each costs, if staff mark the step.
+
+    @property
+    def is_by_hand(self) -> bool:
+        return self.kind in BY_HAND
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LabContent(Problem):
+    kind = "lab"
+
+    file: LabFile
+    steps: Mapping[str, StepText]
+
+    @cached_property
+    def digest(self) -> str:
+        return lab_digest(self.file)
+
+    def is_begun_in(self, source: str) -> bool:
+        return is_begun(self.file.description, source)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,14 +155,19 @@ class Topic:
     questions: list[Question]  # They make up the topic's quiz.
     notes: list[Note]  # They make its flashcards.
     lesson: Lesson | None
+    labs: list[LabContent] = field(default_factory=list)
     chapter: str = ""
+
+    @property
+    def problems(self) -> list[Problem]:
+        return [*self.exercises, *self.labs]
 
 
 def keys_in(topics: Iterable[Topic]) -> Iterator[tuple[str, str]]:
     """The kind and key of everything in them. No two may be alike in a chapter, or in a course."""
     for topic in topics:
         yield "topic", topic.key
-        yield from (("exercise", content.key) for content in topic.exercises)
+        yield from (("exercise", content.key) for content in topic.problems)
         yield from (("question", question.key) for question in topic.questions)
         yield from (("card or term", note.key) for note in topic.notes)
         yield from (("misconception", entry.key) for entry in topic.misconceptions)
@@ -125,6 +185,14 @@ class Contents:
     @cached_property
     def exercises(self) -> dict[str, ExerciseContent]:
         return {content.key: content for topic in self.topics for content in topic.exercises}
+
+    @cached_property
+    def labs(self) -> dict[str, LabContent]:
+        return {content.key: content for topic in self.topics for content in topic.labs}
+
+    @cached_property
+    def problems(self) -> dict[str, Problem]:
+        return {**self.exercises, **self.labs}
 
     @cached_property
     def misconceptions(self) -> dict[str, Misconception]:

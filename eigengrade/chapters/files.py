@@ -15,6 +15,8 @@ from . import markup
 from .limits import OverLimit
 from .markup import Text
 
+BUNDLED = Path(__file__).resolve().parent.parent / "content"
+
 _KEY = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 _MAX_KEY = 64
 _KINDS = {

@@ -43,6 +43,6 @@ def _resolves(link: str, chapter: Chapter, here: str) -> bool:
     if found := _LESSON.fullmatch(link):
         lesson = chapter.lessons.get(found[1] or here)
         return bool(lesson and (found[2] or "top") in (section.key for section in lesson.outline))
-    exercises = {f"../../exercises/{key}/" for key in chapter.exercises}
+    exercises = {f"../../exercises/{key}/" for key in chapter.problems}
     quizzes = {f"../../quizzes/{topic.key}/" for topic in chapter.topics if topic.questions}
     return link.startswith("https://") or link in exercises | quizzes

@@ -4,11 +4,10 @@ import os
 from functools import cache
 from pathlib import Path
 
-from .chapter import Chapter, ExerciseContent
-from .files import ContentError
+from .chapter import Chapter, ExerciseContent, Problem
+from .files import BUNDLED, ContentError
 from .loading import load_chapter
 
-BUNDLED = Path(__file__).resolve().parent.parent / "content"
 # By key, so that a private chapter which is put in that folder stays private.
 PUBLIC_CHAPTERS = frozenset({"unsupervised"})
 
@@ -54,12 +53,18 @@ def exercises() -> dict[str, ExerciseContent]:
     return {each.id: each for chapter in chapters().values() for each in chapter.exercises.values()}
 
 
+@cache
+def problems() -> dict[str, Problem]:
+    """Every exercise and lab, likewise."""
+    return {each.id: each for chapter in chapters().values() for each in chapter.problems.values()}
+
+
 def full_name(name: str) -> str:
     """`chapter/slug`, from that or from a slug that only one chapter has. Else LookupError."""
-    matches = [full for full in exercises() if name in (full, full.partition("/")[2])]
+    matches = [full for full in problems() if name in (full, full.partition("/")[2])]
     if len(matches) > 1:
         raise LookupError(f"Several chapters have {name}. Name one: {', '.join(matches)}")
     if not matches:
-        slugs = ", ".join(content.key for content in exercises().values())
+        slugs = ", ".join(content.key for content in problems().values())
         raise LookupError(f"There is no exercise named {name}. Choose from: {slugs}")
     return matches[0]

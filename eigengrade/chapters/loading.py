@@ -11,6 +11,7 @@ from .card_files import load_notes
 from .chapter import SUMMARY, Chapter, Misconception, Topic, keys_in
 from .exercise_files import load_exercise
 from .files import ContentError, Faults, Table
+from .lab_files import is_lab_file, load_lab
 from .lesson_files import load_lesson
 from .markup import Text
 from .one_file import is_one_file, load_one_file
@@ -66,7 +67,10 @@ def _topic(folder: Path, shared_titles: Mapping[str, Text], faults: Faults) -> T
     key, title = table.key(folder.name), table.text("title")
     questions, notes = load_questions(folder, faults), load_notes(folder, faults)
     lesson = load_lesson(folder, "lesson", faults)
-    return Topic(key, title, ordered, misconceptions, questions, notes, lesson)
+    labs = [load_lab(path, faults) for path in sorted(filter(is_lab_file, folder.glob("*.py")))]
+    return Topic(
+        key, title, ordered, misconceptions, questions, notes, lesson, [*filter(None, labs)]
+    )
 
 
 def _in_chapter(topic: Topic, key: str) -> Topic:
@@ -75,6 +79,7 @@ def _in_chapter(topic: Topic, key: str) -> Topic:
         topic,
         chapter=key,
         exercises=[replace(content, chapter=key) for content in topic.exercises],
+        labs=[replace(content, chapter=key) for content in topic.labs],
         misconceptions=[replace(entry, chapter=key) for entry in topic.misconceptions],
         questions=[replace(question, chapter=key) for question in topic.questions],
         notes=[replace(note, chapter=key) for note in topic.notes],
@@ -86,7 +91,7 @@ def _check_links(chapter: Chapter, table: Table) -> None:
     for (kind, key), count in Counter([("topic", SUMMARY), *keys_in(chapter.topics)]).items():
         if count > 1:
             table.fault(f"more than one {kind} has the key {key}")
-    links = {f"exercise {key}": p.misconceptions for key, p in chapter.exercises.items()}
+    links = {f"exercise {key}": p.misconceptions for key, p in chapter.problems.items()}
     links |= {f"question {key}": q.template.misconceptions for key, q in chapter.questions.items()}
     links |= {f"card {key}": set(note.misconceptions) for key, note in chapter.notes.items()}
     links["a lesson"] = set(chapter.cleared_up_in)

@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from .chapter import SUMMARY
-from .files import ContentError, Faults
-from .library import BUNDLED
+from .files import BUNDLED, ContentError, Faults
 
 _SKELETON = Path(__file__).with_name("skeleton")
 # The skeleton needs these names, so its function may not take one.

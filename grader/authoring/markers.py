@@ -1,4 +1,4 @@
-"""The two decorators of a one-file exercise. This file is also sent into the sandbox."""
+"""The decorators of a one-file exercise and of a lab. This file is also sent into the sandbox."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -33,12 +33,28 @@ def solution(
 
 
 def mistake(
-    sentence: str, *, hint: str = "", misconception: str = ""
+    sentence: str, *, hint: str = "", misconception: str = "", costs: int = 1
 ) -> Callable[[Function], Function]:
     """Marks a wrong solution. A student whose results match it is told the sentence.
+
+    Below a step that is marked by hand, it is a line of the rubric, and `costs` so many points.
 
     @mistake("These are the means of the rows.")
     def row_means(X):
         return X.mean(axis=1)
     """
     return lambda function: function
+
+
+def _marker(function: Any = None, /, **options: Any) -> Any:
+    """With or without options. They are read from the text."""
+    return function or (lambda function: function)
+
+
+# A lab's, described in docs/labs.md.
+lab = _marker  # The function that draws a student's sample, and names the lab.
+checked = _marker  # A step whose value is judged.
+claim = _marker  # One that is judged by the student's own results, even if those are mistaken.
+alternative = _marker  # Another right answer to the step above.
+drawn = _marker  # A figure, for staff to mark.
+written = _marker  # A paragraph, for staff to mark.

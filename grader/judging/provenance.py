@@ -9,6 +9,7 @@ from pathlib import Path
 
 from grader.diagnosis.matching import diagnose
 from grader.grading import grade
+from grader.labs import LabFile, grade_lab
 from grader.one_file import OneFile, as_exercise
 from grader.one_file.client import sent_modules
 from grader.reports.report import in_full
@@ -17,6 +18,7 @@ from grader.sandbox.child import Child, warm_up
 from grader.sandbox.confine import Confinement
 from grader.sandbox.environment import prepare_environment, refuse_other_imports
 from grader.sandbox.experiments.serving import Experimenter
+from grader.sandbox.labs.serving import serve_lab
 from grader.sandbox.limits import Limits
 from grader.sandbox.one_file.serving import answer as answer_author
 from grader.sandbox.replies import read_reply
@@ -61,9 +63,15 @@ def one_file_digest(file: OneFile) -> str:
     return hashlib.sha256(repr([file.description["digest"], code]).encode()).hexdigest()
 
 
+def lab_digest(file: LabFile) -> str:
+    data = [hashlib.sha256(path.read_bytes()).hexdigest() for path in file.files]
+    code = _scoring_code(grade_lab, serve_lab)
+    return hashlib.sha256(repr([file.description["digest"], code, data]).encode()).hexdigest()
+
+
 @cache
 def _scoring_code(*more: object) -> list[str]:
-    left_out = {*map(definition_of, {*_NOT_SCORING, answer_author} - {*more})}
+    left_out = {*map(definition_of, {*_NOT_SCORING, answer_author, serve_lab} - {*more})}
     return digests(reach(map(definition_of, (*_SCORING, *more)), but=left_out))
 
 

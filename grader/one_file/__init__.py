@@ -5,7 +5,8 @@ Its code runs only in the sandbox (`grader.sandbox.one_file`), and `client` take
 tells the author what is wrong.
 """
 
-from grader.sandbox.one_file.description import Description, Malformed
+from grader.sandbox.one_file.description import Description
+from grader.sandbox.one_file.syntax import Malformed
 
 from .building import as_exercise
 from .client import OneFile, describe_in_sandbox

@@ -8,8 +8,9 @@ from grader.answers.base import TOLERANCE, AnswerSet
 from grader.authoring.exercise import Parts
 from grader.judging.instances import Output, holds, resolve
 from grader.sandbox import Opaque, Reply
-from grader.sandbox.one_file.description import Description, Malformed
+from grader.sandbox.one_file.description import Description
 from grader.sandbox.one_file.serving import FLIPS, MOST_NUMBERS, RUN_SECONDS
+from grader.sandbox.one_file.syntax import Malformed
 
 from .client import Examined
 from .freedoms import close_to, members, signs_toward, suits

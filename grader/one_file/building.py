@@ -10,7 +10,8 @@ import numpy as np
 from grader.authoring.exercise import Arguments, Exercise, Parts
 from grader.authoring.screening import Unsuitable, require
 from grader.judging.instances import stream
-from grader.sandbox.one_file.description import Description, Malformed
+from grader.sandbox.one_file.description import Description
+from grader.sandbox.one_file.syntax import Malformed
 
 from . import client
 from .answers import Answers

@@ -20,14 +20,13 @@ from grader.reports.messages import catalog
 from grader.sandbox import Limits, Reply, fork_server_for, wire
 from grader.sandbox.arguments import describe_arguments, unpack_arguments
 from grader.sandbox.errors import Garbled
-from grader.sandbox.one_file.description import Description, Malformed
+from grader.sandbox.one_file.description import Description
 from grader.sandbox.one_file.serving import MOST_NUMBERS
+from grader.sandbox.one_file.syntax import Malformed
 from grader.sandbox.replies import bounded_list, one_of, read_reply, read_text, typed
 
 _SENT = ("authoring/markers.py", "authoring/screening.py", "data.py", "reference/*.py")
-_PACKAGE = (
-    "from .authoring.markers import mistake, solution\nfrom .authoring.screening import require"
-)
+_PACKAGE = "from .authoring.markers import *\nfrom .authoring.screening import require"
 _MOST_KEPT = 256
 
 
@@ -50,10 +49,13 @@ _kept: OrderedDict[tuple[OneFile, bytes], Examined] = OrderedDict()
 _lock = threading.Lock()
 
 
-def describe_in_sandbox(source: str) -> Description:
-    """That child runs none of the file, so its word is taken. Raises Malformed, as all here do."""
+def describe_in_sandbox(source: str) -> Any:
+    """Of an exercise or a lab. That child runs none of the file, so its word is taken.
+
+    Raises Malformed, as all here do.
+    """
     with _asking("lean", {"one_file": "describe", "source": source}) as (header, _):
-        return header["description"]  # type: ignore[no-any-return]
+        return header["description"]
 
 
 def draw(file: OneFile, generator: int, seed: int, *, reverses: bool = False) -> Examined:
@@ -138,13 +140,13 @@ def _asking(
         with shared_sandbox.open(fork_server, Limits()) as session:
             header, arrays, _ = session.ask(job, sent)
         if "fault" in header:
-            raise _fault(header)
+            raise fault_in(header)
         yield header, arrays
     except (Garbled, EOFError, TimeoutError, LookupError):
         raise Malformed("ended", seconds=Limits().cpu_seconds, memory=Limits().memory_mb) from None
 
 
-def _fault(header: wire.Header) -> Malformed:
+def fault_in(header: wire.Header) -> Malformed:
     key, given = one_of(header["fault"], *catalog()["proof"]), typed(header["params"], dict)
     names = ("error", "name", "type", "most", "parts", "choices")
     params = {name: read_text(given[name], 200) for name in names if name in given}

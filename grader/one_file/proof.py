@@ -14,8 +14,8 @@ from grader.judging.instances import Instance, Output, examples, graded_cases, s
 from grader.judging.judge import Verdict, judge
 from grader.reports.messages import catalog, say
 from grader.sandbox import Limits, Reply
-from grader.sandbox.one_file.description import Malformed, MistakeDescription
 from grader.sandbox.one_file.serving import FLIPS
+from grader.sandbox.one_file.syntax import Malformed, MistakeDescription
 
 from . import client
 from .answers import PROBES, TIES, Answers
@@ -65,12 +65,12 @@ def sentence(finding: Finding, language: str) -> str:
     return say(language, "one-file", "line", line=line, text=text) if line else text
 
 
-def _fault(key: str, line: int = 0, **params: object) -> Finding:
+def fault(key: str, line: int = 0, **params: object) -> Finding:
     return fault_of(Malformed(key, line, **params))
 
 
-def _note(key: str, line: int = 0, **params: object) -> Finding:
-    return {**_fault(key, line, **params), "is_fault": False}
+def note(key: str, line: int = 0, **params: object) -> Finding:
+    return {**fault(key, line, **params), "is_fault": False}
 
 
 class _Proof:
@@ -93,9 +93,9 @@ class _Proof:
         if all(
             len({client.digest(t.examined.args) for t in own}) == 1 for own in self._by_generator
         ):
-            yield _fault("inputs-constant")
+            yield fault("inputs-constant")
         elif all(_agrees(self._trials[0], trial.solution) for trial in self._trials):
-            yield _fault("result-constant", self._line)
+            yield fault("result-constant", self._line)
 
     def _draw(self, generator: int, rng: np.random.Generator, wanted: int) -> list[Answers]:
         trials: list[Answers] = []
@@ -147,17 +147,17 @@ class _Proof:
             freedoms = tuple((declared | suggested).values())
             option = repr(freedoms if freedoms[1:] else freedoms[0]).replace("'", '"')
             key = "suggestion-random" if is_random else "suggestion"
-            yield _fault(key, self._line, parts=", ".join(suggested), option=option)
+            yield fault(key, self._line, parts=", ".join(suggested), option=option)
         elif is_random:
-            yield _fault("random", self._line)
+            yield fault("random", self._line)
         elif 2 * sum(any(map(t.moved_by, FLIPS)) for t in self._trials) > len(self._trials):
-            yield _fault("sign-dependent", self._line)
+            yield fault("sign-dependent", self._line)
         else:
             yield from self._ties()
         for part, freedom in declared.items():
             is_positive = all((trial.solution[part] >= 0).all() for trial in self._trials)
             if freedom == "sign" and is_positive and len(declared) > 1:
-                yield _fault("needless-sign", self._line, part=part)
+                yield fault("needless-sign", self._line, part=part)
 
     def _suggestion(self, part: str, declared: str | None) -> str | None:
         """The least freedom under which every probe's result is valid, if the part lacks it."""
@@ -198,9 +198,9 @@ class _Proof:
         ]
         tied, total = max(counts, key=lambda pair: pair[0] / pair[1])
         if 2 * tied > total:
-            yield _fault("ties", count=tied, total=total)
+            yield fault("ties", count=tied, total=total)
         elif tied:
-            yield _note(
+            yield note(
                 "some-ties", count=sum(count for count, _ in counts), total=len(self._trials)
             )
 
@@ -215,16 +215,16 @@ class _Proof:
             self._check_time()
             cases = graded_cases(exercise, seed)
             for mistake in self._about["mistakes"]:
-                if fault := self._mistake_fault(mistake, cases):
-                    found.setdefault(mistake["key"], fault)
+                if finding := self._mistake_fault(mistake, cases):
+                    found.setdefault(mistake["key"], finding)
             if found:
                 break
         yield from found.values()
-        yield _note(f"profile-{self._about['profile']}")
+        yield note(f"profile-{self._about['profile']}")
         if not self._mentions(rf"(?a)\b{self._about['function']}\b"):
-            yield _note("not-named", name=self._about["function"])
+            yield note("not-named", name=self._about["function"])
         if any(re.fullmatch(r"result_\d+", part) for part in self._about["returns"]):
-            yield _note("parts-unnamed", parts=", ".join(self._about["returns"]))
+            yield note("parts-unnamed", parts=", ".join(self._about["returns"]))
 
     def _mistake_fault(self, mistake: MistakeDescription, cases: list[Instance]) -> Finding | None:
         name, line = mistake["function"], mistake["line"]
@@ -236,16 +236,16 @@ class _Proof:
             for case, reply in zip(cases, replies, strict=True)
         ]
         if all(verdict.outcome == "passed" for verdict in verdicts):
-            return _fault("mistake-unexposed", line, name=name)
+            return fault("mistake-unexposed", line, name=name)
         named = [diagnosis.mistake for diagnosis in diagnose(verdicts)]
         if mistake["key"] in named:
             return None
         if named:
-            return _fault("mistake-alike", line, name=name, other=named[0].replace("-", "_"))
+            return fault("mistake-alike", line, name=name, other=named[0].replace("-", "_"))
         if error := next((v.reply.error for v in verdicts if v.reply.error), None):
             line = error.lines[-1] if error.lines else line
-            return _fault("mistake-raised", line, name=name, error=f"{error.type}: {error.message}")
-        return _fault("mistake-unnamed", line, name=name)
+            return fault("mistake-raised", line, name=name, error=f"{error.type}: {error.message}")
+        return fault("mistake-unnamed", line, name=name)
 
     def mutants(self) -> Iterator[Finding]:
         cases = graded_cases(as_exercise(self._file), self._seeds[0])
@@ -258,8 +258,8 @@ class _Proof:
                 passing.append(change)
             elif len(set(_SEED.findall(change))) == 2 and not self._mentions(_SEED_WORDS):
                 raise Malformed("seeded", self._line)
-        yield _note("mutants" if passing else "no-mutants", count=len(passing), total=tried)
-        yield from (_note("mutant", change=change) for change in passing[:_MOST_SHOWN])
+        yield note("mutants" if passing else "no-mutants", count=len(passing), total=tried)
+        yield from (note("mutant", change=change) for change in passing[:_MOST_SHOWN])
 
     def _verdicts(self, definition: str, cases: list[Instance]) -> list[Verdict]:
         with suppress(Malformed):

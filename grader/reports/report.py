@@ -29,6 +29,8 @@ class Report(TypedDict):
     printed: str  # By the top level
     shown: list[Json]  # The cases that the student sees in full
     is_second_reading: NotRequired[bool]  # Of an ambiguous source
+    opening: NotRequired[Json]  # Of a lab: what the cells before its first step showed
+    steps: NotRequired[list[Json]]  # Of a lab
     # The explanation adds these, after the verdict.
     suspects: NotRequired[list[Json]]  # line, key, params, fix
     observations: NotRequired[list[Json]]  # key, part, params

@@ -15,6 +15,8 @@ from .arguments import repeated, unpack_arguments
 from .encoding import pack_result
 from .environment import Output, capture_output
 from .experiments.serving import Experimenter
+from .labs.messages import from_buffers
+from .labs.serving import serve_lab
 from .loading.program import Program
 from .one_file.serving import answer as answer_author
 from .profiles import EXTRAS
@@ -66,6 +68,8 @@ class Child:
         try:
             if "one_file" in job:
                 return self._write(answer_author(job, arrays))
+            if "lab" in job:
+                return serve_lab(job["lab"], from_buffers(arrays), self._receive, self._write)
             function = self._load(job)
             while function:
                 call, arrays = self._receive()

@@ -1,12 +1,14 @@
 """Matplotlib for code whose pictures nobody will see.
 
 A figure costs more time than most right answers. So a drawing call in a submission is put off,
-and is made only if its result is used as data, as in `counts, edges, _ = plt.hist(x)`.
+and is made only if its result is used as data, as in `counts, edges, _ = plt.hist(x)`. A lab, whose
+figures are seen, turns that off.
 """
 
 import functools
 import importlib
 import inspect
+import io
 import os
 import sys
 import tempfile
@@ -17,6 +19,7 @@ import numpy as np
 
 from .tracebacks import FILENAME
 
+_DEFERRED_IN = {FILENAME}
 _NOT_DRAWING = ("close", "cycler", "get_cmap", "ioff", "ion", "rc_context", "xkcd")
 _USES_AS_DATA = """
     array bool float int index len iter contains neg eq ne lt le gt ge
@@ -71,7 +74,10 @@ def load_matplotlib() -> None:
         os.environ.update(MPLCONFIGDIR=folder, MPLBACKEND="agg", MPL_IGNORE_SYSTEM_FONTS="1")
         pyplot = importlib.import_module("matplotlib.pyplot")
         del os.environ["MPLCONFIGDIR"]
-    pyplot.subplots()[1].hist([0, 1])  # What this loads, no child has to.
+    figure, axes = pyplot.subplots()  # What these load, no child has to.
+    axes.hist([0, 1])
+    for kind in ("svg", "png"):
+        figure.savefig(io.BytesIO(), format=kind)
     pyplot.close()
     pyplot.rcParams["figure.max_open_warning"] = 0
     for name, function in list(vars(pyplot).items()):
@@ -84,13 +90,20 @@ def load_matplotlib() -> None:
     _defer_pandas_plots()
 
 
+def draw_at_once(on_show: Callable[[], None]) -> None:
+    """For the rest of this child's life."""
+    _DEFERRED_IN.clear()
+    vars(sys.modules["matplotlib"])["use"] = lambda *_, **__: None
+    vars(sys.modules["matplotlib.pyplot"])["show"] = lambda *_, **__: on_show()
+
+
 def _defer(owner: object, name: str, instead: Callable[..., Any]) -> None:
     """Only for calls from the submission: the libraries need real results from one another."""
     function = getattr(owner, name)
 
     @functools.wraps(function, updated=())
     def wrapper(*args: Any, **options: Any) -> Any:
-        if sys._getframe(1).f_code.co_filename == FILENAME:
+        if sys._getframe(1).f_code.co_filename in _DEFERRED_IN:
             return instead(function, *args, **options)
         return function(*args, **options)
 

@@ -78,11 +78,11 @@ class Loaded:
 def read_loaded(header: Header, printed: str) -> Loaded:
     outcome = one_of(header.get("kind"), *_LOADINGS)
     notes = [
-        (one_of(typed(note, dict).get("why"), *_NOTES), _raised(note))
+        (one_of(typed(note, dict).get("why"), *_NOTES), read_raised(note))
         for note in bounded_list(header.get("notes", []), MAX_NOTES)
     ]
     has_error = outcome in ("syntax", "timeout") or header.get("error") is not None
-    error = _raised(header.get("error")) if has_error else None
+    error = read_raised(header.get("error")) if has_error else None
     return Loaded(outcome, notes, error, printed, header.get("is_ambiguous") is True)
 
 
@@ -91,7 +91,7 @@ def read_reply(header: Header, arrays: list[np.ndarray], printed: str) -> Reply:
     if outcome == "returned":
         parts = [_value(part, arrays) for part in bounded_list(header.get("parts"), MAX_PARTS)]
         return Reply(outcome, parts, printed=printed)
-    error = None if outcome == "memory" else _raised(header.get("error"))
+    error = None if outcome == "memory" else read_raised(header.get("error"))
     return Reply(outcome, error=error, printed=printed)
 
 
@@ -111,7 +111,7 @@ def _value(part: Any, arrays: list[np.ndarray]) -> Value:
     return array.view(np.matrix) if part.get("matrix") is True and array.ndim == 2 else array
 
 
-def _raised(error: Any) -> Raised:
+def read_raised(error: Any) -> Raised:
     lines = [typed(line, int) for line in bounded_list(typed(error, dict).get("lines"), MAX_FRAMES)]
     return Raised(
         type=read_text(error.get("type"), 60),
@@ -136,6 +136,6 @@ def bounded_list(value: Any, limit: int) -> list[Any]:
 
 
 def one_of(value: Any, *allowed: str) -> str:
-    if value not in allowed:
+    if type(value) is not str or value not in allowed:
         raise Garbled
     return str(value)

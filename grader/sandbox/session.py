@@ -102,7 +102,7 @@ class Session:
         try:
             return read_loaded(self._receive()[0], self._take_printed())
         except (Garbled, TimeoutError, EOFError) as error:
-            return Loaded(self._ending(error), printed=self._take_printed())
+            return Loaded(self.ending(error), printed=self._take_printed())
 
     def calls(self, inputs: Sequence[Sequence[Any]]) -> Iterator[Reply]:
         """Call the function with each list of arrays and JSON values, until the child is gone.
@@ -114,7 +114,7 @@ class Session:
             try:
                 reply = read_reply(*self._receive(), self._take_printed())
             except (Garbled, TimeoutError, EOFError) as error:
-                reply = Reply(self._ending(error), printed=self._take_printed())
+                reply = Reply(self.ending(error), printed=self._take_printed())
             yield reply
             if reply.is_final:
                 return
@@ -133,12 +133,16 @@ class Session:
     ) -> list[Message]:
         """For `experiments`. Raises Garbled, TimeoutError or EOFError if the child fails to."""
         self._unsent += wire.pack(request, arrays)
-        return [(*self._receive(), self._take_printed()) for _ in range(answers)]
+        return [self.receive() for _ in range(answers)]
 
-    def ask(self, job: wire.Header, arrays: Sequence[np.ndarray]) -> Message:
-        """In place of `load`, for a child that answers once. It raises as `exchange` does."""
+    def ask(self, job: wire.Header, arrays: Sequence[np.ndarray], seed: int = 0) -> Message:
+        """In place of `load`, for an author's file or a lab. It raises as `exchange` does."""
         self._clock = Clock(self._pid, self._limits.wall_seconds, is_short=False)
-        return self.exchange(job | {"seed": 0, "output_bytes": 0}, arrays, 1)[0]
+        return self.exchange(job | {"seed": seed, "output_bytes": 0}, arrays, 1)[0]
+
+    def receive(self) -> Message:
+        """A further answer to the last request."""
+        return *self._receive(), self._take_printed()
 
     @property
     def cpu_seconds(self) -> float:
@@ -202,7 +206,8 @@ class Session:
         printed, self._printed = "".join(self._printed), []
         return printed
 
-    def _ending(self, error: Exception) -> str:
+    def ending(self, error: Exception) -> str:
+        """The outcome of a child that failed to answer."""
         if isinstance(error, Garbled):
             return "garbled"
         if isinstance(error, TimeoutError) or not self._has_exited():

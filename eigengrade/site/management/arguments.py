@@ -6,8 +6,9 @@ from pathlib import Path
 from django.core.management import CommandError
 
 from eigengrade.chapters import library
-from eigengrade.chapters.chapter import ExerciseContent
+from eigengrade.chapters.chapter import Problem
 from eigengrade.chapters.files import ContentError, Faults
+from eigengrade.chapters.lab_files import is_lab_file, load_lab
 from eigengrade.chapters.one_file import load_one_file
 
 
@@ -21,7 +22,7 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
 
 
 def exercise_name(name: str) -> str:
-    """`chapter/slug`, or the path of a one-file exercise."""
+    """`chapter/slug`, or the path of a one-file exercise or lab."""
     try:
         full = name if name.lower().endswith(".py") else library.full_name(name)
         exercise_named(full)
@@ -31,10 +32,11 @@ def exercise_name(name: str) -> str:
 
 
 @cache
-def exercise_named(name: str) -> ExerciseContent:
+def exercise_named(name: str) -> Problem:
     if not name.lower().endswith(".py"):
-        return library.exercises()[name]
-    content = load_one_file(Path(name), faults := Faults())
+        return library.problems()[name]
+    load = load_lab if is_lab_file(Path(name)) else load_one_file
+    content = load(Path(name), faults := Faults())
     if faults or not content:
         raise ContentError(faults[:1])
     return content

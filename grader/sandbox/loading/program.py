@@ -34,7 +34,7 @@ class Program:
         self._context = Context([step.star_module for step in self._needed if step.star_module])
         broken = dict.fromkeys(step.broken.error for step in self._steps if step.broken)
         self._notes += [{"why": "broken", **describe(error)} for error in broken]
-        self.needed: list[ast.stmt] = [statement for _, statement in _top_level(self._needed)]
+        self.needed: list[ast.stmt] = [statement for _, statement in top_level(self._needed)]
         self.packages = self._packages(self._needed)
 
     @property
@@ -46,8 +46,8 @@ class Program:
     def run(self) -> Callable[..., Any] | None:
         """Define the function. A statement that fails is noted, as the function may not mind."""
         namespace = self._namespace()
-        for step, statement in _top_level(self._needed):
-            if error := _execute(step.code or compile_statement(statement), namespace):
+        for step, statement in top_level(self._needed):
+            if error := execute(step.code or compile_statement(statement), namespace):
                 self._note_failure(step, error)
         return self._function(namespace)
 
@@ -59,9 +59,9 @@ class Program:
         try:
             with cpu_limit(seconds):
                 namespace = self._namespace()
-                for step, statement in _top_level(steps):
+                for step, statement in top_level(steps):
                     line = statement.lineno
-                    error = _execute(step.code or compile_statement(statement), namespace)
+                    error = execute(step.code or compile_statement(statement), namespace)
                     if error and step not in self._needed:
                         self._note_failure(step, error)
         except OutOfTime:
@@ -77,7 +77,7 @@ class Program:
         """Run `needed`, compiled and perhaps edited, in a fresh namespace."""
         namespace = self._namespace()
         for code in codes:
-            _execute(code, namespace)
+            execute(code, namespace)
         return self._function(namespace)
 
     def _note_failure(self, step: Step, error: BaseException) -> None:
@@ -133,8 +133,8 @@ class Program:
         for name, body in self._files.items():
             if name in self.packages:
                 module = sys.modules[name] = ModuleType(name)
-                for step, statement in _top_level([s for s in body if not s.is_in_main_block]):
-                    _execute(step.code or compile_statement(statement), vars(module))
+                for step, statement in top_level([s for s in body if not s.is_in_main_block]):
+                    execute(step.code or compile_statement(statement), vars(module))
         module = sys.modules["submission"] = ModuleType("submission")
         vars(module)[CONTEXT] = self._context
         return vars(module)
@@ -144,12 +144,12 @@ class Program:
         return function if callable(function) else None
 
 
-def _top_level(steps: list[Step]) -> list[tuple[Step, ast.stmt]]:
+def top_level(steps: list[Step]) -> list[tuple[Step, ast.stmt]]:
     kept = {step.node for step in steps}
     return [(s, pruned(s.node, kept)) for s in steps if not (s.parent or s.broken)]
 
 
-def _execute(code: CodeType, namespace: dict[str, Any]) -> BaseException | None:
+def execute(code: CodeType, namespace: dict[str, Any]) -> BaseException | None:
     try:
         result = eval(code, namespace)
         with suppress(StopIteration):

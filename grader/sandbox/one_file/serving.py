@@ -16,11 +16,13 @@ from .. import wire
 from ..alarm import OutOfTime, cpu_limit
 from ..arguments import describe_arguments, unpack_arguments
 from ..encoding import encode_result
+from ..labs.description import describe_lab, is_lab
 from ..tracebacks import describe as describe_error
 from . import probes
-from .description import Malformed, describe, parse, reached_from
+from .description import describe, reached_from
 from .loading import execute, provide
 from .mutants import mutants
+from .syntax import Malformed, parse
 
 MOST_NUMBERS = 20_000  # In one input, and in one result.
 RUN_SECONDS = 0.5
@@ -45,7 +47,8 @@ def answer(job: wire.Header, arrays: list[np.ndarray]) -> bytes:
 
 def _describe(job: wire.Header, _arrays: list[np.ndarray]) -> Answer:
     try:
-        return {"description": describe(job["source"])}, []
+        read = describe_lab if is_lab(job["source"]) else describe
+        return {"description": read(job["source"])}, []
     except RecursionError:
         raise Malformed("syntax", 1, error="RecursionError") from None
 
@@ -124,19 +127,19 @@ class _File:
         self.solution: Any = self.names.get(job["function"])
 
     def load(self, tree: ast.Module) -> dict[str, Any]:
-        _seed(0)  # What the top level draws is the same for every input.
+        seed_globally(0)  # What the top level draws is the same for every input.
         given = {probes.LAST_WINS: probes.last_wins}
-        return _guarded("load", _LOAD_SECONDS, lambda: execute(tree, **given))  # type: ignore[no-any-return]
+        return guarded("load", _LOAD_SECONDS, lambda: execute(tree, **given))  # type: ignore[no-any-return]
 
     def draw(self) -> list[Any]:
         def drawn() -> Any:
             if "example" in self.job:
                 return _listed(self.solution.examples)[self.job["example"]]
             generator = _listed(self.solution.inputs)[self.job["generator"]]
-            return _suitable(generator, np.random.default_rng(self.job["draw"]))
+            return suitable(generator, np.random.default_rng(self.job["draw"]))
 
-        _seed(self.job.get("draw", 0) % 2**32)
-        given = _guarded("inputs", _LOAD_SECONDS, drawn)
+        seed_globally(self.job.get("draw", 0) % 2**32)
+        given = guarded("inputs", _LOAD_SECONDS, drawn)
         try:
             bound = inspect.signature(self.solution).bind(
                 *given if isinstance(given, tuple) else [given]
@@ -151,7 +154,7 @@ class _File:
 
     def run(self, name: str, function: Any, args: Sequence[Any], seed: int = 0) -> bool:
         """Notes how it went, and says whether it returned."""
-        _seed(seed)
+        seed_globally(seed)
         self.flipper.calls = 0
         try:
             with cpu_limit(RUN_SECONDS):
@@ -172,7 +175,7 @@ class _File:
         return {"runs": self._runs, "seconds": self.seconds, **more}, self.arrays
 
 
-def _suitable(generator: Callable[..., Any], rng: np.random.Generator) -> Any:
+def suitable(generator: Callable[..., Any], rng: np.random.Generator) -> Any:
     """Drawing again here costs far less than another child would."""
     for _ in range(_MOST_DRAWS - 1):
         with suppress(sys.modules["grader.authoring.screening"].Unsuitable):
@@ -180,7 +183,7 @@ def _suitable(generator: Callable[..., Any], rng: np.random.Generator) -> Any:
     return generator(rng)
 
 
-def _guarded(step: str, seconds: float, work: Callable[[], Any]) -> Any:
+def guarded(step: str, seconds: float, work: Callable[[], Any]) -> Any:
     try:
         with cpu_limit(seconds):
             return work()
@@ -211,7 +214,7 @@ def _listed(given: Any) -> Sequence[Any]:
     return given if isinstance(given, list | tuple) else [given]
 
 
-def _seed(seed: int) -> None:
+def seed_globally(seed: int) -> None:
     random.seed(seed)
     np.random.seed(seed)
 

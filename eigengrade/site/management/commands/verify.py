@@ -10,13 +10,14 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from eigengrade.chapters.bank_checks import check_chapter, check_generated
-from eigengrade.chapters.chapter import ExerciseContent
+from eigengrade.chapters.chapter import ExerciseContent, LabContent
 from eigengrade.chapters.files import ContentError, describe_error
 from eigengrade.chapters.lesson_checks import check_lessons
-from eigengrade.chapters.library import chapters, exercises
+from eigengrade.chapters.library import chapters, problems
 from eigengrade.site.management.arguments import exercise_name, exercise_named, whole_number
 from grader.grading import shared_sandbox
 from grader.judging.instances import draw
+from grader.labs import prove_lab
 from grader.one_file import prove
 from grader.one_file.proof import sentence
 from grader.sandbox import SandboxError
@@ -27,7 +28,7 @@ _PROGRESS_SECONDS = 5  # Between lines, where progress cannot be redrawn in plac
 
 
 class Command(BaseCommand):
-    help = "Check the content, and that each exercise and question proves itself."
+    help = "Check the content, and that each exercise, lab and question proves itself."
     requires_system_checks = ()
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -39,7 +40,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
-            names = list(exercises())
+            names = list(problems())
         except ContentError as error:
             raise CommandError(f"The content has faults:\n{error}", returncode=1) from None
         names = list(dict.fromkeys(map(exercise_name, options["exercises"]))) or names
@@ -130,6 +131,9 @@ def _findings(job: tuple[str, int]) -> list[tuple[str, bool]]:
     name, seed = job
     content = exercise_named(name)
     try:
+        if isinstance(content, LabContent):
+            return [(sentence(f, "en"), f["is_fault"]) for f in prove_lab(content.file, [seed])]
+        assert isinstance(content, ExerciseContent)
         if content.one_file:
             proof = prove(content.one_file, [seed], with_mutants=seed == 0)
             return [(sentence(f, "en"), f["is_fault"]) for f in proof if f["is_fault"] or seed == 0]
