@@ -1,7 +1,5 @@
 """What the workbench's buttons post to. A refusal changes nothing."""
 
-from uuid import uuid5
-
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_POST
@@ -12,10 +10,10 @@ from eigengrade.courses.models import Enrollment
 from grader.intake import Refusal, source_from_text
 
 from . import drafts, services
-from .models import Draft, Status
+from .models import Draft
 from .results import render_result
-from .selectors import history, student_exercise_of
-from .uploads import source_from_upload
+from .selectors import student_exercise_of
+from .uploads import keep_notebook, own_notebook, source_from_upload
 
 _FIRST_WAIT_SECONDS = 1  # Most verdicts come with the answer. The page asks again for the rest.
 
@@ -41,7 +39,8 @@ def upload(request: HttpRequest, me: Enrollment, slug: str) -> HttpResponse:
     student_exercise_of(me, slug)
     if not (files := request.FILES.getlist("file")):
         raise Refusal("empty")
-    return JsonResponse({"code": source_from_upload(files[0])})
+    code, notebook = source_from_upload(files[0]), keep_notebook(me, files[0])
+    return JsonResponse({"code": code, "notebook": notebook.pk if notebook else ""})
 
 
 @for_members
@@ -55,20 +54,13 @@ def run(request: HttpRequest, me: Enrollment, slug: str) -> HttpResponse:
 @for_members
 @require_POST
 def submit(request: HttpRequest, me: Enrollment, slug: str) -> HttpResponse:
-    """What was just handed in is not handed in again, unless `again` names that submission."""
-    student_exercise, assignment = student_exercise_of(me, slug), posted_assignment(request)
-    code, last = source_from_text(request.POST.get("code", "")), history(student_exercise).first()
-    if (
-        last
-        and (last.submission.code, last.submission.assignment_id) == (code, assignment)
-        and last.status != Status.SYSTEM_ERROR
-        and last.exercise_version_id == student_exercise.content.version
-        and request.POST.get("again") != str(last.submission_id)
-    ):
-        return render_result(request, last, _FIRST_WAIT_SECONDS, is_repeat=True)
-    # Two presses that both find the same last submission are one.
-    press = repr((last and last.submission_id, slug, code, assignment))
-    evaluation, _ = services.submit(
-        me, student_exercise.content, code, uuid5(me.public_id, press).hex, assignment
+    content, sent = student_exercise_of(me, slug).content, request.POST
+    evaluation, is_new = services.submit_if_changed(
+        me,
+        content,
+        source_from_text(sent.get("code", "")),
+        posted_assignment(request),
+        again=sent.get("again", ""),
+        notebook=own_notebook(me, sent.get("notebook", "")),
     )
-    return render_result(request, evaluation, _FIRST_WAIT_SECONDS)
+    return render_result(request, evaluation, _FIRST_WAIT_SECONDS, is_repeat=not is_new)

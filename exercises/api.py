@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from eigengrade.accounts.authentication import caller
-from eigengrade.courses.models import Role
+from eigengrade.courses.models import LAB, Role
 from eigengrade.courses.selectors import enrollment_or_404
 from eigengrade.web.arrival import arrived_at
 from eigengrade.web.idempotency import IDEMPOTENCY_KEY, idempotency_key
@@ -19,7 +19,14 @@ from .models import Evaluation
 from .own.api import ExerciseFileSerializer, PublishedSerializer, prove_and_publish
 from .queue.waiting import wait_for
 from .reports import Reports
-from .serializers import ExerciseSerializer, HandInSerializer, SubmissionSerializer, WaitSerializer
+from .serializers import (
+    ExerciseSerializer,
+    HandInSerializer,
+    LabSerializer,
+    SubmissionSerializer,
+    WaitSerializer,
+)
+from .uploads import keep_notebook
 
 # Shared, since building their fields costs more than using them.
 _DESCRIBER, _WAIT = SubmissionSerializer(), WaitSerializer()
@@ -36,9 +43,19 @@ class Exercises(generics.ListAPIView[Any]):
 
     @extend_schema(request=ExerciseFileSerializer, responses={201: PublishedSerializer})
     def post(self, request: Request, course: UUID) -> Response:
-        """For an instructor: prove a one-file exercise, and publish it or its next version."""
+        """For an instructor: prove an exercise or a lab, and publish it or its next version."""
         me = enrollment_or_404(caller(request), course, Role.INSTRUCTOR)
         return Response(PublishedSerializer(prove_and_publish(me, request.data)).data, 201)
+
+
+class Labs(generics.ListAPIView[Any]):
+    """The course's labs in teaching order, with the caller's progress in their checked steps."""
+
+    serializer_class = LabSerializer
+
+    def get_queryset(self) -> Any:
+        enrollment = enrollment_or_404(caller(self.request), self.kwargs["course"])
+        return list(selectors.progress(enrollment, LAB).values())
 
 
 class Submissions(generics.GenericAPIView[Evaluation]):
@@ -47,7 +64,7 @@ class Submissions(generics.GenericAPIView[Evaluation]):
         """The caller's submissions to this exercise, newest first."""
         history = selectors.own_history_or_404(caller(request), course, slug)
         page = self.paginate_queryset(history) or []
-        return self.get_paginated_response(_described(request, page))
+        return self.get_paginated_response(described(request, page))
 
     @extend_schema(
         parameters=[WaitSerializer, IDEMPOTENCY_KEY],
@@ -57,18 +74,24 @@ class Submissions(generics.GenericAPIView[Evaluation]):
     def post(self, request: Request, course: UUID, slug: str) -> Response:
         """Hand in code, and optionally wait for its verdict."""
         student_exercise = selectors.student_exercise_or_404(caller(request), course, slug)
-        wait, key = _wait(request), idempotency_key(request)
+        wait, key = seconds_to_wait(request), idempotency_key(request)
         hand_in = HandInSerializer(data=request.data)
         hand_in.is_valid(raise_exception=True)
         code, assignment = (
             hand_in.validated_data["code"],
             hand_in.validated_data.get("assignment", "default"),
         )
+        student, file = student_exercise.enrollment, hand_in.validated_data.get("file")
         evaluation, is_new = services.submit(
-            student_exercise.enrollment, student_exercise.content, code, key, assignment
+            student,
+            student_exercise.content,
+            code,
+            key,
+            assignment,
+            notebook=keep_notebook(student, file) if file else None,
         )
         wait_for(evaluation, wait)
-        return Response(_described(request, [evaluation])[0], 201 if is_new else 200)
+        return Response(described(request, [evaluation])[0], 201 if is_new else 200)
 
 
 class Submission(generics.GenericAPIView[Evaluation]):
@@ -76,16 +99,16 @@ class Submission(generics.GenericAPIView[Evaluation]):
     def get(self, request: Request, id: UUID) -> Response:
         """A submission with its report, for its author or the staff of its course."""
         evaluation = selectors.evaluation_or_404(caller(request), id)
-        wait_for(evaluation, _wait(request))
+        wait_for(evaluation, seconds_to_wait(request))
         services.ask_for_explanation(evaluation)
-        return Response(_described(request, [evaluation])[0])
+        return Response(described(request, [evaluation])[0])
 
 
-def _wait(request: Request) -> float:
+def seconds_to_wait(request: Request) -> float:
     return float(_WAIT.to_internal_value(request.query_params)["wait"])
 
 
-def _described(request: Request, evaluations: Sequence[Evaluation]) -> list[Json]:
+def described(request: Request, evaluations: Sequence[Evaluation]) -> list[Json]:
     """They are all one student's, at one exercise."""
     if not evaluations:
         return []

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from eigengrade.chapters.chapter import ExerciseContent
-from eigengrade.courses.models import Assignment, Enrollment, Item
+from eigengrade.chapters.chapter import ExerciseContent, Problem
+from eigengrade.courses.models import CODE, Assignment, Enrollment, Item
 from eigengrade.courses.selectors import set_items
 from eigengrade.courses.visibility import content_for
 from eigengrade.web.language import reader_language
@@ -22,7 +22,7 @@ _MOST_RECALLED = 200
 
 @dataclass(frozen=True)
 class Onward:
-    content: ExerciseContent | None  # None once an assignment has no exercise left.
+    content: Problem | None  # None once an assignment has no exercise left.
     assignment: Assignment | None = None
 
 
@@ -61,12 +61,12 @@ def further_help(work: Submission, mistakes: list[str]) -> dict[str, Any]:
 
 def _easier(
     student: Enrollment, content: ExerciseContent, misconceptions: set[str]
-) -> ExerciseContent | None:
+) -> Problem | None:
     """At best one about the same idea or in the same topic, which they have yet to pass."""
     topics, entries = student.course.topics.values(), progress(student)
     places, topic = list(student.course.exercises), topic_of(topics, content)
 
-    def remoteness(other: ExerciseContent) -> tuple[bool, bool, bool, int]:
+    def remoteness(other: Problem) -> tuple[bool, bool, bool, int]:
         shares_idea = bool(other.misconceptions & misconceptions)
         is_related = shares_idea or topic_of(topics, other) == topic
         distance = abs(places.index(other.key) - places.index(content.key))
@@ -89,9 +89,9 @@ def onward(passed: Submission, now: datetime) -> Onward | None:
     return Onward(entry.content) if entry else None
 
 
-def _next_item(student: Enrollment, done: Item, max_attempts: int | None) -> ExerciseContent | None:
-    exercises = student.course.exercises
-    items = done.assignment.items.filter(kind=KIND, key__in=exercises, is_removed=False)
+def _next_item(student: Enrollment, done: Item, max_attempts: int | None) -> Problem | None:
+    exercises = student.course.problems
+    items = done.assignment.items.filter(kind__in=CODE, key__in=exercises, is_removed=False)
     for item in sorted(items, key=lambda item: item.position <= done.position):
         is_spent = max_attempts and attempts_used(student, item) >= max_attempts
         if not (is_spent or work_on(student, item).filter(status=Status.PASSED).exists()):

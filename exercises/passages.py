@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from eigengrade.chapters.chapter import Contents, ExerciseContent, Topic
+from eigengrade.chapters.chapter import Contents, ExerciseContent, Problem, Topic
 from eigengrade.chapters.lessons import Section
 
 
@@ -34,7 +34,7 @@ def passage(
     return Passage(lesson, section, titles[section] or topics.get(lesson, ""))
 
 
-def topic_of(topics: Iterable[Topic], content: ExerciseContent) -> str:
+def topic_of(topics: Iterable[Topic], content: Problem) -> str:
     holding = (topic for topic in topics for each in topic.exercises if each.key == content.key)
     return next((topic.key for topic in holding), "")
 

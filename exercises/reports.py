@@ -6,14 +6,16 @@ from functools import cached_property
 
 from eigengrade.accounts.models import User
 from eigengrade.chapters.feedback import describe, no_verdict
+from eigengrade.chapters.lab_feedback import without_verdicts
 from eigengrade.courses.deadlines import Terms, terms_for
-from eigengrade.courses.models import STAFF, Item
-from eigengrade.courses.visibility import keeps_solution
+from eigengrade.courses.models import CODE, STAFF, Item
+from eigengrade.courses.visibility import bars_practice, keeps_solution
 from eigengrade.web.language import reader_language
 from grader.reports.report import Json
 
 from .course_mistakes import Names, names_in
-from .models import KIND, Code, Evaluation, Job, OwnMistake
+from .lab_reports import with_figures
+from .models import KIND, Code, Evaluation, Job, OwnMistake, Run
 from .queue.lanes import place_of
 
 
@@ -29,6 +31,8 @@ class Reports:
         """In the reader's language."""
         if job.report is None:
             return no_verdict(job.status) | {"place": place_of(job)}
+        if "steps" in job.report:
+            return self._of_lab(job)
         is_submission = isinstance(job, Evaluation)
         has_lines = is_submission and bool(job.report.get("suspects"))
         fixes = has_lines and self.shows_fixes(job)
@@ -37,6 +41,16 @@ class Reports:
         if not (is_coming or (has_lines and self._shows_lines(job))):
             told["suspects"] = []
         return told | self._own_mistake(job) | {"place": None}
+
+    def _of_lab(self, job: Job) -> Json:
+        """A free run has the sample that is graded, so it must not get around a limit."""
+        is_withheld = isinstance(job, Run) and bars_practice(
+            self._bearing_on(job).values(), self.now
+        )
+        report = without_verdicts(job.report) if is_withheld else job.report
+        told = describe(report, job.content, job.work.code, reader_language())
+        opening, *steps = with_figures([told["opening"], *told["steps"]])
+        return told | {"opening": opening, "steps": steps, "place": None}
 
     def shows_fixes(self, job: Job) -> bool:
         if self._is_staff:
@@ -82,7 +96,7 @@ class Reports:
     def _items(self) -> dict[Item, Terms]:
         author = self.work.enrollment
         items = Item.objects.filter(
-            assignment__course=author.course_id, kind=KIND, key=self.work.slug
+            assignment__course=author.course_id, kind__in=CODE, key=self.work.slug
         )
         extensions = {extension.assignment_id: extension for extension in author.extensions.all()}
         return {

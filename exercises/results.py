@@ -15,6 +15,7 @@ from django.views.decorators.http import require_safe
 
 from eigengrade.accounts.authentication import caller
 from eigengrade.accounts.models import User
+from eigengrade.chapters.chapter import ExerciseContent
 from eigengrade.courses.models import Enrollment
 from eigengrade.courses.visibility import content_for
 from grader.reports.report import Json, is_drawable
@@ -37,8 +38,9 @@ def result_context(job: Job, reader: User) -> dict[str, Any]:
     reports = Reports(reader, job.work, timezone.now())
     work, report = job.work, reports.of(job)
     content, is_run = job.content, isinstance(job, Run)
+    has_pictures = isinstance(content, ExerciseContent) and bool(content.caption)
     for case in report["shown"]:
-        case["has_picture"] = bool(content and content.caption) and is_drawable(case, "output")
+        case["has_picture"] = has_pictures and is_drawable(case, "output")
         case["version"] = _version(case)
     lead = next((case for case in report["shown"] if case["outcome"] != "passed"), None)
     is_mine = work.enrollment.user_id == reader.pk
@@ -49,6 +51,7 @@ def result_context(job: Job, reader: User) -> dict[str, Any]:
         "lines": work.code.rstrip("\n").split("\n"),
         "is_run": is_run,
         "is_slow": job.lane == Lane.SLOW,
+        "blanks": sum(step["outcome"] == "blank" for step in report.get("steps", ())),
         "is_mine": is_mine,
         "report": report,
         "cases_passed": sum(case["outcome"] == "passed" for case in report["cases"]),
@@ -64,6 +67,8 @@ def result_context(job: Job, reader: User) -> dict[str, Any]:
 def _guidance(evaluation: Evaluation, report: Json, reports: Reports) -> dict[str, Any]:
     """For its author. Help with a named mistake grows each time that the mistake returns."""
     work = evaluation.submission
+    if "steps" in report:
+        return {}
     if evaluation.status == Status.PASSED:
         return {"onward": guidance.onward(work, reports.now)}
     if not report["mistakes"]:
@@ -120,7 +125,7 @@ def picture(request: HttpRequest, find: Finder, id: UUID, case: str, side: str) 
     job = find(caller(request), id)
     content, report = job.content, job.report or {}
     known = [c for name in ("shown", "replaced") for c in report.get(name, ()) if c["key"] == case]
-    if not (content and known):
+    if not (isinstance(content, ExerciseContent) and known):
         raise Http404
     asked = next((each for each in known if _version(each) == request.GET.get("v")), known[0])
     svg = drawing.picture(content.exercise, asked, side)

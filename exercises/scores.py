@@ -25,6 +25,11 @@ from .services import ask_for_explanation
 _CURRENT = Q(is_current__gt=False)
 _MOST_PRACTICE = 20
 
+ATTEMPT_FIELDS = (
+    *("submission__enrollment", "submission__item", "submission__received_at"),
+    *("cases_passed", "cases_total"),
+)
+
 
 @dataclass
 class Effort:
@@ -38,22 +43,19 @@ class Effort:
 def attempts(
     items: Collection[int], enrollments: Collection[int] | None, as_if: Regrade | None = None
 ) -> list[Attempt]:
+    return read_attempts(counting(items, enrollments, as_if), *ATTEMPT_FIELDS)
+
+
+def counting(
+    items: Collection[int], enrollments: Collection[int] | None, as_if: Regrade | None
+) -> QuerySet[Evaluation]:
     """`as_if` gives them as they would be with an open regrade applied."""
     counted = _CURRENT
     if as_if:
         anew = as_if.with_verdicts()
         counted = (counted & ~Q(pk__in=anew.values("replaces"))) | Q(pk__in=anew)
     found = Evaluation.objects.filter(counted, submission__item__in=items)
-    if enrollments is not None:
-        found = found.filter(submission__enrollment__in=enrollments)
-    return read_attempts(
-        found,
-        "submission__enrollment",
-        "submission__item",
-        "submission__received_at",
-        "cases_passed",
-        "cases_total",
-    )
+    return found if enrollments is None else found.filter(submission__enrollment__in=enrollments)
 
 
 def titles(course: Course) -> dict[str, str]:
@@ -126,7 +128,7 @@ def freshness(course: Course) -> dict[str, Counter[str]]:
     """By slug: how many submissions there are in `all`, `ungraded`, and `stale` (by older code)."""
     current = Evaluation.objects.filter(is_current=True, submission__enrollment__course=course)
     groups = current.values_list("submission__exercise__key", "grader_digest", "status")
-    exercises = course.exercises
+    exercises = course.problems
     counts: dict[str, Counter[str]] = {key: Counter() for key in exercises}
     for key, digest, status, count in groups.annotate(count=Count("pk")):
         if key in exercises:

@@ -10,8 +10,8 @@ from django.shortcuts import get_object_or_404
 from django.urls.converters import UUIDConverter
 
 from eigengrade.accounts.models import User
-from eigengrade.chapters.chapter import ExerciseContent, Topic
-from eigengrade.courses.models import Enrollment, Item
+from eigengrade.chapters.chapter import Problem, Topic
+from eigengrade.courses.models import CODE, LAB, Enrollment, Item
 from eigengrade.courses.selectors import enrollment_or_404, readable_by
 from eigengrade.courses.visibility import hidden_from_students, hidden_with_topic, is_hidden_from
 from eigengrade.web.arrival import arrived_at
@@ -24,7 +24,7 @@ class StudentExercise:
     """One student at one exercise."""
 
     enrollment: Enrollment
-    content: ExerciseContent
+    content: Problem
 
     @property
     def exercise(self) -> Exercise:
@@ -33,7 +33,7 @@ class StudentExercise:
 
 @dataclass(frozen=True)
 class Progress:
-    content: ExerciseContent
+    content: Problem
     attempts: int = 0
     best_score: float | None = None
     has_draft: bool = False
@@ -50,13 +50,13 @@ def student_exercise_or_404(user: User, course: UUID, slug: str) -> StudentExerc
 
 def student_exercise_of(enrollment: Enrollment, slug: str) -> StudentExercise:
     """An instructor previews any version of the course's own exercises with its id as the slug."""
-    content = enrollment.course.exercises.get(slug) or _previewed(enrollment, slug)
+    content = enrollment.course.problems.get(slug) or _previewed(enrollment, slug)
     if not content or is_hidden_from(enrollment, KIND, slug, arrived_at()):
         raise Http404
     return StudentExercise(enrollment, content)
 
 
-def _previewed(me: Enrollment, slug: str) -> ExerciseContent | None:
+def _previewed(me: Enrollment, slug: str) -> Problem | None:
     if not (me.is_instructor and re.fullmatch(UUIDConverter.regex, slug)):
         return None
     version = me.course.exercise_versions.filter(pk=slug).only("pk", "course").first()
@@ -66,7 +66,7 @@ def _previewed(me: Enrollment, slug: str) -> ExerciseContent | None:
 def own_history_or_404(user: User, course: UUID, slug: str) -> QuerySet[Evaluation]:
     """Work that was handed in stays listed while its exercise is hidden."""
     me = enrollment_or_404(user, course)
-    if not (content := me.course.exercises.get(slug)):
+    if not (content := me.course.problems.get(slug)):
         raise Http404
     found = history(StudentExercise(me, content))
     if is_hidden_from(me, KIND, slug, arrived_at()) and not found.exists():
@@ -76,7 +76,7 @@ def own_history_or_404(user: User, course: UUID, slug: str) -> QuerySet[Evaluati
 
 def work_not_listed(student: Enrollment) -> QuerySet[Submission]:
     """On exercises that are withdrawn, retired or in a hidden topic. Newest first."""
-    listed = student.course.exercises.keys() - hidden_with_topic(student, KIND, arrived_at())
+    listed = student.course.problems.keys() - hidden_with_topic(student, KIND, arrived_at())
     work = student.submissions.exclude(exercise__key__in=listed).defer("code")
     return work.order_by("-received_at")
 
@@ -112,7 +112,7 @@ def work_on(enrollment: Enrollment, item: Item) -> QuerySet[Evaluation]:
 def countable(enrollment: Enrollment, item: Item) -> QuerySet[Submission]:
     """What counts for this item, and the practice that could."""
     own = enrollment.submissions.filter(Q(item=None) | Q(item=item), exercise__key=item.key)
-    return own if item.kind == KIND else own.none()
+    return own if item.kind in CODE else own.none()
 
 
 def attempts_used(enrollment: Enrollment, item: Item) -> int:
@@ -144,8 +144,8 @@ def earlier_code(student_exercise: StudentExercise, id: str) -> str | None:
     return next((work.code for rows in mine for work in rows.filter(**which)), None)
 
 
-def progress(enrollment: Enrollment) -> dict[str, Progress]:
-    """For every exercise that this person may see, in teaching order."""
+def progress(enrollment: Enrollment, kind: str = KIND) -> dict[str, Progress]:
+    """For every exercise, or every lab, that this person may see, in teaching order."""
     tallies = (
         Evaluation.objects.filter(is_current=True, submission__enrollment=enrollment)
         .values_list("submission__exercise__key")
@@ -156,10 +156,11 @@ def progress(enrollment: Enrollment) -> dict[str, Progress]:
     )
     tried = {key: (attempts, best) for key, attempts, best in tallies}
     drafts = set(enrollment.drafts.values_list("exercise__key", flat=True))
+    offered = enrollment.course.labs if kind == LAB else enrollment.course.exercises
     hidden = hidden_from_students(enrollment.course, KIND, arrived_at())
     return {
         key: Progress(content, *tried.get(key, (0, None)), key in drafts, key in hidden)
-        for key, content in enrollment.course.exercises.items()
+        for key, content in offered.items()
         if enrollment.is_staff or key not in hidden
     }
 

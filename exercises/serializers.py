@@ -16,11 +16,10 @@ from .uploads import source_from_upload
 OUTCOMES = list(catalog()["outcomes"])
 
 
-class ExerciseSerializer(s.Serializer[Progress]):
+class ProblemSerializer(s.Serializer[Progress]):
     slug = s.SlugField(source="content.key")
     title = s.SerializerMethodField()
     statement = s.SerializerMethodField(help_text="Markdown, with math between dollar signs.")
-    function = s.CharField(source="content.exercise.function")
     difficulty = s.IntegerField(source="content.difficulty", help_text="From 1 to 3.")
     is_extension = s.BooleanField(source="content.is_extension")
     attempts = s.IntegerField()
@@ -32,6 +31,14 @@ class ExerciseSerializer(s.Serializer[Progress]):
 
     def get_statement(self, progress: Progress) -> str:
         return progress.content.statement[reader_language()]
+
+
+class ExerciseSerializer(ProblemSerializer):
+    function = s.CharField(source="content.exercise.function")
+
+
+class LabSerializer(ProblemSerializer):
+    pass
 
 
 class WaitSerializer(s.Serializer[Any]):
@@ -155,6 +162,23 @@ class ShownCaseSerializer(CaseSerializer):
     printed = s.CharField()
 
 
+class OutputSerializer(s.Serializer[Any]):
+    printed = s.CharField()
+    errors = NoteSerializer(many=True)  # type: ignore[assignment]
+    figures = s.ListField(child=s.CharField(), help_text="Images, as data: addresses.")
+
+
+class StepSerializer(OutputSerializer):
+    key = s.CharField()
+    kind = s.CharField(help_text="checked, claim, drawn or written.")
+    title = s.CharField()
+    points = s.IntegerField()
+    outcome = s.CharField(help_text=f"One of {', '.join(catalog()['step-outcomes'])}.")
+    message = s.CharField()
+    mistake = MistakeSerializer(allow_null=True)
+    text = s.CharField(help_text="Of a written step.")
+
+
 class SubmissionSerializer(s.Serializer[Any]):
     id = s.UUIDField()
     exercise = s.SlugField()
@@ -176,3 +200,5 @@ class SubmissionSerializer(s.Serializer[Any]):
     notes = NoteSerializer(many=True)
     printed = s.CharField(help_text="By the top level, in the twin's run.")
     shown = ShownCaseSerializer(many=True, help_text="The twin of a failed case.")
+    opening = OutputSerializer(required=False, help_text="Of a lab, before its first step.")
+    steps = StepSerializer(many=True, required=False, help_text="Of a lab, once it has a verdict.")

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 from functools import partial
-from typing import Literal
-from uuid import UUID
+from typing import Any, Literal
+from uuid import UUID, uuid5
 
 from django.db import transaction
 from django.utils import timezone
@@ -11,9 +11,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from eigengrade.accounts.models import Action
-from eigengrade.chapters.chapter import Chapter, ExerciseContent
-from eigengrade.courses.models import Enrollment, Item
-from eigengrade.courses.services.admission import admit, lock_enrollment
+from eigengrade.chapters.chapter import Chapter, LabContent, Problem
+from eigengrade.courses.models import Attachment, Enrollment, Item
+from eigengrade.courses.selectors import set_items
+from eigengrade.courses.services.admission import admit, default_assignment, lock_enrollment
+from eigengrade.courses.services.attachments import require_room
 from eigengrade.courses.services.content import publish_rows
 from eigengrade.courses.services.courses import log
 from eigengrade.web.arrival import arrived_at
@@ -21,22 +23,22 @@ from eigengrade.web.refusals import Refused
 from eigengrade.web.undo import Snapshot, row_of
 
 from . import explanations, tasks
-from .models import KIND, Evaluation, Exercise, Job, Run, Submission
+from .models import Evaluation, Exercise, Job, Run, Status, Submission
 from .queue import fairness
-from .selectors import attempts_used
+from .selectors import StudentExercise, attempts_used, history
 from .versions import version_of
 
 
 def publish_exercises(chapters: Collection[Chapter]) -> None:
-    publish_rows(Exercise, {chapter.key: chapter.exercises.keys() for chapter in chapters})
-    for name in (f"{chapter.key}/{key}" for chapter in chapters for key in chapter.exercises):
+    publish_rows(Exercise, {chapter.key: chapter.problems.keys() for chapter in chapters})
+    for name in (f"{chapter.key}/{key}" for chapter in chapters for key in chapter.problems):
         Exercise.objects.filter(pk=name).update(version=version_of(name))
 
 
 @transaction.atomic
-def start_run(enrollment: Enrollment, content: ExerciseContent, code: str) -> Run:
+def start_run(enrollment: Enrollment, content: Problem, code: str, more_room: int = 0) -> Run:
     lock_enrollment(enrollment)
-    placing = fairness.placing(Run, enrollment, timezone.now())
+    placing = fairness.placing(Run, enrollment, content, timezone.now(), more_room)
     run = enrollment.runs.create(
         exercise_id=content.id, exercise_version_id=content.version, code=code, **placing
     )
@@ -46,10 +48,13 @@ def start_run(enrollment: Enrollment, content: ExerciseContent, code: str) -> Ru
 
 def submit(
     enrollment: Enrollment,
-    content: ExerciseContent,
+    content: Problem,
     code: str,
     idempotency_key: str = "",
     assignment: UUID | Literal["default"] | None = None,
+    *,
+    notebook: Attachment | None = None,
+    more_room: int = 0,
 ) -> tuple[Evaluation, bool]:
     """The submission's current evaluation, and whether the submission is new."""
     received_at = arrived_at()
@@ -63,14 +68,17 @@ def submit(
                 raise Refused("key_reused", message)
             return earlier, False
         used = partial(attempts_used, enrollment)
-        item = admit(enrollment, (KIND, content.key), assignment, received_at, used)
-        placing = fairness.placing(Evaluation, enrollment, received_at)
+        item = admit(enrollment, (content.kind, content.key), assignment, received_at, used)
+        placing = fairness.placing(Evaluation, enrollment, content, received_at, more_room)
+        if isinstance(content, LabContent):
+            require_room(enrollment)
         submission = Submission.objects.create(
             enrollment=enrollment,
             exercise_id=content.id,
             item=item,
             code=code,
-            seed=enrollment.seed_for(content.key),
+            seed=enrollment.seed_for(content),
+            notebook=notebook,
             idempotency_key=idempotency_key,
             received_at=received_at,
         )
@@ -82,6 +90,33 @@ def submit(
         )
         _wake_on_commit(evaluation)
     return evaluation, True
+
+
+def submit_if_changed(
+    student: Enrollment,
+    content: Problem,
+    code: str,
+    assignment: UUID | Literal["default"] | None,
+    *,
+    again: str = "",
+    **more: Any,
+) -> tuple[Evaluation, bool]:
+    """What was just handed in is not handed in again, unless `again` names that submission."""
+    last = history(StudentExercise(student, content)).first()
+    if assignment == "default":
+        assignment = default_assignment(set_items(student, content.kind, content.key), arrived_at())
+    if (
+        last
+        and (last.submission.code, last.submission.assignment_id) == (code, assignment)
+        and last.status != Status.SYSTEM_ERROR
+        and last.exercise_version_id == content.version
+        and again != str(last.submission_id)
+    ):
+        return last, False
+    # Two presses that both find the same last submission are one.
+    press = repr((last and last.submission_id, content.key, code, assignment))
+    key = uuid5(student.public_id, press).hex
+    return submit(student, content, code, key, assignment, **more)[0], True
 
 
 @transaction.atomic

@@ -10,8 +10,10 @@ from celery.canvas import Signature
 from django.conf import settings
 from kombu.exceptions import OperationalError
 
+from eigengrade.chapters.chapter import ExerciseContent, LabContent, Problem
 from eigengrade.web.connections import release_connection
 from grader.judging.instances import graded_cases
+from grader.labs import sample_of
 
 from .models import Evaluation, Job, Lane, Run, published_content
 from .queue import lanes, worker
@@ -39,6 +41,7 @@ SLOTS = {
     "submissions": _jobs(_THREADS, partial(lanes.claim_fast, Evaluation)),
     "runs": _jobs(_THREADS // 2, partial(lanes.claim_fast, Run)),
     "slow": _jobs(min(2 * _THREADS, 16), lanes.claim_slow),
+    "labs": _jobs(_THREADS // 2, partial(lanes.claim_slow, Lane.LAB)),
     "regrades": _jobs(_THREADS // 4, lanes.claim_regrade),
     "explanations": _jobs(1, lanes.claim_explanation),
     "proofs": _jobs(1, lanes.claim_proof),
@@ -61,11 +64,18 @@ def draw_cases(exercise: str, seed: int) -> None:
     release_connection()
     if content and _drawing.acquire(blocking=False):
         try:
-            graded_cases(content.exercise, seed)
-            if content.exercise.profile == "library":
-                worker.sandbox.warm("library", content.exercise.limits)
+            _get_ready(content, seed)
         finally:
             _drawing.release()
+
+
+def _get_ready(content: Problem, seed: int) -> None:
+    if isinstance(content, LabContent):
+        sample_of(content.file, seed)
+    elif isinstance(content, ExerciseContent):
+        graded_cases(content.exercise, seed)
+        if content.exercise.profile == "library":
+            worker.sandbox.warm("library", content.exercise.limits)
 
 
 def wake(lane: str) -> None:
@@ -74,7 +84,7 @@ def wake(lane: str) -> None:
 
 def wake_for(job: Job) -> None:
     fast = "submissions" if isinstance(job, Evaluation) else "runs"
-    wake(fast if job.lane == Lane.FAST else "slow")
+    wake({Lane.FAST.value: fast, Lane.LAB.value: "labs"}.get(job.lane, "slow"))
 
 
 def draw_ahead(exercise: str, seed: int) -> None:

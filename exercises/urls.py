@@ -1,6 +1,8 @@
 from django.urls import URLPattern, include, path
 
 from . import actions, api, results, selectors, views
+from .notebooks import api as notebook_api
+from .notebooks import views as notebooks
 from .own import views as own
 
 
@@ -18,6 +20,7 @@ def _verdict_of(kind: str, find: results.Finder) -> list[URLPattern]:
 _workbench = [
     path("", views.workbench, name="workbench"),
     path("history/", views.history, name="history"),
+    path("notebook/", notebooks.starter, name="starter-notebook"),
     path("destinations/", views.choices),
     path("draft/", actions.save_draft, name="draft"),
     path("upload/", actions.upload, name="upload"),
@@ -34,7 +37,15 @@ _own = [
     path("<uuid:version>.py", own.download, name="download-exercise"),
 ]
 
+_assignment = [
+    path("notebook/", notebooks.upload, name="assignment-notebook"),
+    path("starter.ipynb", notebooks.assignment_starter, name="assignment-starter"),
+]
+
 pages = [
+    path("connect/", notebooks.connect, name="connect"),
+    path("courses/<uuid:course>/assignments/<uuid:assignment>/", include(_assignment)),
+    path("courses/<uuid:course>/labs/", views.labs, name="labs"),
     path("courses/<uuid:course>/own-exercises/", include(_own)),
     path("courses/<uuid:course>/exercises/", views.chapter, name="exercises"),
     path("courses/<uuid:course>/exercises/<slug:slug>/", include(_workbench)),
@@ -43,8 +54,21 @@ pages = [
     *_verdict_of("run", selectors.run_or_404),
 ]
 
+_course_routes = [
+    path("exercises/", api.Exercises.as_view()),
+    path("exercises/<slug:slug>/submissions/", api.Submissions.as_view()),
+    path("exercises/<slug:slug>/notebook/", notebook_api.Starter.as_view()),
+    path("labs/", api.Labs.as_view()),
+    path("labs/<slug:slug>/submissions/", api.Submissions.as_view()),
+    path("labs/<slug:slug>/notebook/", notebook_api.Starter.as_view()),
+    path("assignments/<uuid:assignment>/notebook/", notebook_api.AssignmentStarter.as_view()),
+    path("assignments/<uuid:assignment>/submissions/", notebook_api.AssignmentUpload.as_view()),
+    path("notebook/", notebook_api.Cells.as_view()),
+    path("notebook/connections/", notebook_api.Connections.as_view()),
+    path("notebook/results/<uuid:id>/", notebook_api.CellResult.as_view()),
+]
+
 routes = [
-    path("courses/<uuid:course>/exercises/", api.Exercises.as_view()),
-    path("courses/<uuid:course>/exercises/<slug:slug>/submissions/", api.Submissions.as_view()),
+    path("courses/<uuid:course>/", include(_course_routes)),
     path("submissions/<uuid:id>/", api.Submission.as_view()),
 ]

@@ -13,20 +13,25 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from eigengrade.accounts.authentication import caller
+from eigengrade.chapters.chapter import LabContent
 from eigengrade.courses.access import for_members
 from eigengrade.courses.destinations import destinations
-from eigengrade.courses.models import Enrollment, Keep
+from eigengrade.courses.models import LAB, Enrollment, Keep
 from eigengrade.courses.selectors import enrollments_of, set_items
 from eigengrade.courses.visibility import is_hidden_from
 from eigengrade.web.arrival import arrived_at
 from eigengrade.web.language import reader_language
 from grader import intake
+from grader.labs.author import LIMITS
+from grader.sandbox.labs.figures import MOST_FOR_A_STEP
+from grader.sandbox.labs.running import CODE_SECONDS
 
 from . import selectors, services, tasks
 from .models import KIND, Status
 from .results import result_context
 
 _HISTORY_PAGE = 10
+_LAB_LIMITS = {"cpu": CODE_SECONDS, "memory": LIMITS.memory_mb, "figures": MOST_FOR_A_STEP}
 
 
 @for_members
@@ -50,19 +55,28 @@ def chapter(request: HttpRequest, me: Enrollment) -> HttpResponse:
 
 @for_members
 @require_safe
+@never_cache
+def labs(request: HttpRequest, me: Enrollment) -> HttpResponse:
+    context = {"tab": "labs", "entries": selectors.progress(me, LAB).values()}
+    return TemplateResponse(request, "exercises/labs.html", context)
+
+
+@for_members
+@require_safe
 @never_cache  # Or the Back button would bring an old draft back, to be saved over the new one.
 def workbench(request: HttpRequest, me: Enrollment, slug: str) -> HttpResponse:
     student_exercise = selectors.student_exercise_of(me, slug)
-    tasks.draw_ahead(student_exercise.content.id, me.seed_for(student_exercise.content.key))
+    tasks.draw_ahead(student_exercise.content.id, me.seed_for(student_exercise.content))
     page = Paginator(selectors.history(student_exercise), _HISTORY_PAGE).get_page(1)
     if page:
         services.ask_for_explanation(page[0])
     draft = selectors.draft_of(student_exercise)
+    is_lab = isinstance(student_exercise.content, LabContent)
     context = {
-        "tab": "exercises",
+        "tab": "labs" if is_lab else "exercises",
         "content": student_exercise.content,
         "slug": slug,
-        "examples": student_exercise.content.worked_examples,
+        "lab_limits": _LAB_LIMITS,
         "editor": {
             "code": draft.code,
             "version": draft.version,
@@ -76,7 +90,7 @@ def workbench(request: HttpRequest, me: Enrollment, slug: str) -> HttpResponse:
         **_destinations(request, student_exercise),
         **(result_context(page[0], caller(request)) if page else {}),
     }
-    return TemplateResponse(request, "exercises/workbench.html", context)
+    return TemplateResponse(request, f"exercises/{student_exercise.content.kind}.html", context)
 
 
 @for_members
@@ -113,7 +127,7 @@ def submission(request: HttpRequest, id: UUID) -> HttpResponse:
     slug = evaluation.submission.slug
     context["is_offered"] = (
         context["me"]
-        and slug in context["course"].exercises
+        and slug in context["course"].problems
         and not is_hidden_from(context["me"], KIND, slug, arrived_at())
     )
     with timezone.override(context["course"].zone):
@@ -123,7 +137,9 @@ def submission(request: HttpRequest, id: UUID) -> HttpResponse:
 def _destinations(
     request: HttpRequest, student_exercise: selectors.StudentExercise
 ) -> dict[str, Any]:
-    places = set_items(student_exercise.enrollment, KIND, student_exercise.content.key)
+    places = set_items(
+        student_exercise.enrollment, student_exercise.content.kind, student_exercise.content.key
+    )
     used = partial(selectors.attempts_used, student_exercise.enrollment)
     context = destinations(places, used, arrived_at(), request.GET.get("assignment"))
     if "assignment" not in request.GET and context["may_practice"] and context["destinations"]:

@@ -34,7 +34,7 @@ class Reason:
     def text(self) -> str:
         """In Markdown."""
         finding, language = self.finding, reader_language()
-        content = self.course.exercises.get(finding.item_key)
+        content = self.course.problems.get(finding.item_key)
         is_known = content and not is_hidden_from(self.student, EXERCISE, content.key, self.now)
         if content and is_known and (mistake := content.mistakes.get(finding.mistake)):
             names = {"exercise": content.title[language], "mistake": mistake.title[language]}

@@ -15,6 +15,12 @@ from .sandbox import cell_heading
 MAX_SOURCE_KB = 256
 MAX_NOTEBOOK_MB = 10
 
+# Around our own cell in a starter notebook, which holds the data, `check` and `submit`.
+SETUP_BEGINS, SETUP_ENDS = "# [eigengrade setup]", "# [end of setup]"
+
+_OWN_CALL = re.compile(
+    r"^(?:check|submit)\((?:[\w=, -]|'[\w-]*'|\"[\w-]*\")*\)[ \t;]*(?:#.*)?$", re.M
+)
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _UNPRINTABLE = re.compile("[\0-\x08\x0e-\x19\ud800-\udfff]")  # Input methods leave some behind.
 _NOTEBOOK_START = re.compile(r'\ufeff?\s*\{\s*"(?:cells|metadata|nbformat|nbformat_minor)"\s*:')
@@ -66,11 +72,24 @@ def source_from_text(text: str, *, allow_empty: bool = False) -> str:
     if _NOTEBOOK_START.match(text) and not allow_empty:  # A draft is kept as it is.
         text = _from_notebook(text.encode())
     source = _plain(text.removeprefix("\ufeff"))
+    source = source if allow_empty else _without_setup(source)
     if len(source.encode()) > size_limit(".py"):
         raise too_large(".py")
     if not (source.strip() or allow_empty):
         raise Refusal("empty")
     return source
+
+
+def source_from_cells(cells: list[str]) -> str:
+    """Those that a starter notebook has run."""
+    plain = (_OWN_CALL.sub("", textwrap.dedent(_plain(cell))).rstrip() for cell in cells)
+    return source_from_text(_joined([*filter(None, plain)]))
+
+
+def _without_setup(source: str) -> str:
+    before, _, rest = source.partition(SETUP_BEGINS)
+    _, is_closed, after = rest.partition(SETUP_ENDS)
+    return _OWN_CALL.sub("", before + after) if is_closed else source
 
 
 def _is_script(filename: str) -> bool:
@@ -91,6 +110,10 @@ def _from_notebook(data: bytes) -> str:
         raise Refusal("notebook-encoding") from None
     except (ValueError, TypeError, LookupError, RecursionError):
         raise Refusal("not-a-notebook") from None
+    return _joined(texts)
+
+
+def _joined(texts: list[str]) -> str:
     if not any(texts):
         raise Refusal("no-code-cells")
     return "\n".join(f"{cell_heading(n)}\n{text}\n" for n, text in enumerate(texts, 1) if text)

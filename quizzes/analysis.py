@@ -1,4 +1,4 @@
-"""How a quiz's questions did, over each student's first finished attempt."""
+"""How a quiz's questions did, over each student's first finished attempt. Essays are left out."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -59,7 +59,8 @@ def _first_attempts(course: Course, quiz: str, item: Item | None) -> list[list[A
         enrollment__in=students_of(course), quiz=quiz, item=item, finished_at__isnull=False
     )
     first = dict(finished.order_by("-started_at").values_list("enrollment", "pk"))
-    return list(answers_by_attempt(Answer.objects.filter(attempt__in=first.values())).values())
+    found = answers_by_attempt(Answer.objects.filter(attempt__in=first.values())).values()
+    return [*filter(None, ([a for a in answers if not a.posed.is_essay] for answers in found))]
 
 
 def _report(number: int, key: str, given: list[tuple[Answer, Fraction]]) -> ItemReport:

@@ -51,7 +51,7 @@ class ExplainedSerializer(OptionSerializer):
 
 
 class FeedbackSerializer(s.Serializer[Any]):
-    credit = s.FloatField(help_text="From 0 to 1.")
+    credit = s.FloatField(allow_null=True, help_text="From 0 to 1. Null for an essay.")
     explanation = s.CharField(help_text=_MARKDOWN)
     misconceptions = s.ListField(child=s.SlugField())
     options = ExplainedSerializer(many=True)
@@ -75,7 +75,10 @@ class AttemptSerializer(s.Serializer[Any]):
     started_at = s.DateTimeField()
     ends_at = s.DateTimeField(allow_null=True)
     finished_at = s.DateTimeField(allow_null=True)
-    score = s.FloatField(allow_null=True, help_text="From 0 to 1. Null until it is finished.")
+    score = s.FloatField(
+        allow_null=True,
+        help_text="From 0 to 1. Null until it is finished, and any essays are marked.",
+    )
     questions = QuestionSerializer(many=True)
 
 

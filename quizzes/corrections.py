@@ -17,7 +17,7 @@ from eigengrade.courses.services.findings import forget_findings
 from .findings import note_findings
 from .models import Answer, Attempt, Version
 from .selectors import answers_by_attempt, answers_of
-from .services import score_of, sum_up
+from .services import score_of, scored, sum_up
 
 _OTHER_NUMBERS = _("Answers that keep their old key, since the question now draws other numbers")
 _NOT_OFFERED = _("Answers that keep their old key, since the new right option was not offered")
@@ -50,13 +50,15 @@ def corrections(course: Course, question: Question) -> Corrections:
     for answer in answers.select_related(
         "version", "attempt__enrollment", "attempt__item__assignment"
     ):
-        old, whole = answer.posed, attempts.get(answer.attempt_id, [])
+        old, whole = answer.posed, scored(answer.attempt, attempts.get(answer.attempt_id, []))
         others = [other for other in whole if other != answer]
-        before = answer.attempt.score if answer.attempt.finished_at else score_of(whole)
+        before = (
+            answer.attempt.score_without_essays if answer.attempt.finished_at else score_of(whole)
+        )
         new, obstacles = _corrected(question, answer, others)
         result.obstacles.update(obstacles)
         answer.version = Version.of(new)
-        after = score_of([answer, *others])
+        after = score_of(scored(answer.attempt, [answer, *others]))
         if new != old or (after != before and not old.is_choice):
             result.found.append(Correction(answer, before or Fraction(0), after))
     return result

@@ -53,15 +53,16 @@ def _feedback(answer: Answer, language: str, in_full: bool) -> Json:
     """Every choice is explained. Of typed answers, the right one and any that was matched."""
     posed, marked = answer.posed, answer.marked
     told: list[tuple[str | None, Option]] = [*answer.choices.items()]
-    if not posed.is_choice:
+    if not (posed.is_choice or posed.is_essay):
         is_right = any(option.right for option in marked.chosen)
         key = [] if is_right else [next(option for option in posed.options if option.right)]
         told = [(None, option) for option in (posed.options if in_full else [*marked.chosen, *key])]
     outcome = "right" if marked.credit == 1 else "partly" if marked.credit else "wrong"
+    outcome = "" if posed.is_essay else outcome
     remarks = [posed.remarks[name] for name in (outcome, "always") if name in posed.remarks]
     is_shared_out = any(option.weight not in ("", "0", "1") for option in posed.options)
     return {
-        "credit": float(marked.credit),
+        "credit": None if posed.is_essay else float(marked.credit),
         "explanation": "\n\n".join(text[language] for text in remarks),
         "misconceptions": sorted(marked.misconceptions),
         "options": [

@@ -12,7 +12,9 @@ from django.utils.translation import gettext_lazy as _
 from eigengrade.chapters.marking import Marked, mark
 from eigengrade.chapters.markup import excerpt
 from eigengrade.chapters.questions import Option, Posed
+from eigengrade.courses import attempts as raw
 from eigengrade.courses.models import Course, Enrollment, Item
+from eigengrade.marking.scoring import released_shares, total
 from eigengrade.web.language import reader_language
 
 OWN = "own-"  # Starts the key of whatever an instructor wrote.
@@ -104,6 +106,8 @@ class Attempt(models.Model):
     received_at = models.DateTimeField()
     earned = models.BigIntegerField(null=True)
     out_of = models.BigIntegerField(null=True)
+    # [question, share of the points, digest] for each essay that staff mark. Not in `earned`.
+    essays = models.JSONField(null=True)
 
     objects = AttemptQuerySet.as_manager()
 
@@ -125,8 +129,21 @@ class Attempt(models.Model):
         return f"attempt {self.id}"
 
     @property
-    def score(self) -> Fraction | None:
+    def score_without_essays(self) -> Fraction | None:
         return Fraction(self.earned or 0, self.out_of) if self.out_of else None
+
+    @property
+    def score(self) -> Fraction | None:
+        """None until it is finished, and the marks of its essays are released."""
+        if not (self.essays and self.item_id):
+            return self.score_without_essays
+        shares = released_shares([self.item_id], [self.enrollment_id])
+        return total(self.for_the_gradebook(), shares)
+
+    def for_the_gradebook(self) -> raw.Attempt:
+        parts = (raw.Part(key, Fraction(share), digest) for key, share, digest in self.essays or ())
+        facts = self.enrollment_id, self.item_id or 0, self.received_at, self.earned, self.out_of
+        return raw.Attempt(*facts, parts=(*parts,), source=self.id)
 
 
 class Answer(models.Model):
@@ -160,6 +177,10 @@ class Answer(models.Model):
     @property
     def marked(self) -> Marked:
         return mark(self.posed, self.response)
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(str(self.response).encode()).hexdigest()
 
     @property
     def earned(self) -> Fraction:

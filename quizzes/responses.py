@@ -11,6 +11,9 @@ from eigengrade.web.refusals import Invalid
 
 from .models import Answer
 
+LONGEST_ESSAY = 10_000
+
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _PERCENT = re.compile(r"%|％|per ?cent|百分", re.IGNORECASE)
 
 
@@ -27,10 +30,19 @@ def read_response(answer: Answer, options: list[str] | None, value: str | None) 
         return sorted({choices[option].key for option in options}) or None
     if value is None or options is not None:
         raise Invalid("invalid", _("This question takes a value, and no options."))
+    if posed.is_essay:
+        return _essay(value) or None
     check_typed(posed.kind, value := typed_answers.visible(value))
     if posed.kind == "numeric" and typed_answers.is_percentage(value):
         _check_percentage(posed, value)
     return value or None
+
+
+def _essay(value: str) -> str:
+    essay = value.replace("\r\n", "\n").strip()
+    if len(essay) > LONGEST_ESSAY or _NOT_TEXT.search(essay):
+        raise Invalid("unreadable", _("An essay is text of up to 10,000 characters."))
+    return essay
 
 
 def check_typed(kind: str, value: str) -> None:

@@ -1,15 +1,21 @@
-"""What the gradebook reads."""
+"""What the gradebook and the marking queue read."""
 
 from collections.abc import Collection
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from eigengrade.chapters.markup import excerpt
 from eigengrade.courses import attempts as raw
 from eigengrade.courses.models import Course, Enrollment, Item
+from eigengrade.marking import questions as by_hand
+from eigengrade.web.language import reader_language
 
 from .bank import Bank
 from .models import Answer, Attempt
@@ -29,7 +35,8 @@ def attempts(items: Collection[int], enrollments: Collection[int] | None) -> lis
     empty = found.filter(~Exists(answered), earned=0)
     fields = "enrollment", "item", "received_at", "earned", "out_of"
     return [
-        *raw.read_attempts(found.exclude(pk__in=empty), *fields),
+        *raw.read_attempts(found.filter(essays__isnull=True).exclude(pk__in=empty), *fields),
+        *(attempt.for_the_gradebook() for attempt in found.filter(essays__isnull=False)),
         *(attempt._replace(is_empty=True) for attempt in raw.read_attempts(empty, *fields)),
     ]
 
@@ -39,3 +46,19 @@ def work(
 ) -> dict[str, Any]:
     made = student.quiz_attempts.filter(item=item).select_related("item__assignment")
     return {"attempts": made.order_by("-started_at"), "counted_at": counted_at}
+
+
+def questions(course: Course, item: Item) -> list[by_hand.Question]:
+    bank = Bank(course)
+    keys = quiz.questions if (quiz := bank.quizzes.get(item.key)) else []
+    return [
+        by_hand.Question(key, excerpt(prompt), prompt, Decimal(posed.points))
+        for key in keys
+        if (posed := bank.questions[key].template).is_essay
+        for prompt in [posed.prompt[reader_language()]]
+    ]
+
+
+def answer(source: UUID, part: raw.Part) -> by_hand.Answer:
+    found = Answer.objects.get(attempt=source, question=part.key)
+    return by_hand.Answer(address=reverse("answer", args=[found.pk]), text=found.response or "")

@@ -110,7 +110,7 @@ def _review_quiz(bank: Bank, student: Enrollment, now: datetime) -> Quiz:
 def best_scores(student: Enrollment) -> dict[str, Fraction | None]:
     """By quiz."""
     scored = student.quiz_attempts.exclude(out_of=None)
-    return {a.quiz: a.score for a in sorted(scored, key=lambda attempt: attempt.score or 0)}
+    return dict(sorted(((a.quiz, a.score) for a in scored), key=lambda pair: pair[1] or 0))
 
 
 def answers_by_attempt(answers: QuerySet[Answer]) -> dict[UUID, list[Answer]]:

@@ -136,7 +136,7 @@ def finish(attempt: Attempt, now: datetime) -> None:
         answers = list(answers_of(attempt))
         sum_up(attempt, answers)
         note_findings(attempt, answers if attempt.item_id else [])
-    attempt.refresh_from_db(fields=["finished_at", "received_at", "earned", "out_of"])
+    attempt.refresh_from_db(fields=["finished_at", "received_at", "earned", "out_of", "essays"])
 
 
 def keep_time(attempt: Attempt, now: datetime) -> None:
@@ -162,6 +162,11 @@ def close_expired(now: datetime) -> None:
         keep_time(attempt, now)
 
 
+def scored(attempt: Attempt, answers: list[Answer]) -> list[Answer]:
+    """Nobody marks an essay that was written for practice."""
+    return [answer for answer in answers if attempt.item_id or not answer.posed.is_essay]
+
+
 def score_of(answers: list[Answer]) -> Fraction:
     points = sum(Fraction(answer.posed.points) for answer in answers)
     earned = sum((answer.earned for answer in answers), Fraction(0))
@@ -170,10 +175,20 @@ def score_of(answers: list[Answer]) -> Fraction:
 
 def sum_up(attempt: Attempt, answers: list[Answer]) -> None:
     """Lateness goes by the last answer, so forgetting to press Finish costs nothing."""
-    earned, out_of = score_of(answers).as_integer_ratio()
+    counted = scored(attempt, answers)
+    earned, out_of = score_of(counted).as_integer_ratio() if counted else (None, None)
+    points = sum(Fraction(answer.posed.points) for answer in counted)
+    essays = [
+        (answer.question, str(Fraction(answer.posed.points) / (points or 1)), answer.digest)
+        for answer in counted
+        if answer.posed.is_essay and answer.response
+    ]
     times = [answer.answered_at for answer in answers if answer.answered_at]
     Attempt.objects.filter(pk=attempt.pk).update(
-        earned=earned, out_of=out_of, received_at=max(times, default=attempt.started_at)
+        earned=earned,
+        out_of=out_of,
+        essays=essays or None,
+        received_at=max(times, default=attempt.started_at),
     )
 
 

@@ -1,4 +1,5 @@
 from django.http import HttpRequest
+from django.utils import timezone
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
@@ -8,7 +9,7 @@ from .models import Token, User
 # Plain SQL, for `make bench`: every request to the API begins with it.
 _HOLDER = """
     SELECT accounts_user.* FROM accounts_user JOIN accounts_token ON accounts_user.id = user_id
-    WHERE digest = %s AND is_active"""
+    WHERE digest = %s AND is_active AND course IS NULL"""
 
 
 class BearerAuthentication(TokenAuthentication):
@@ -18,6 +19,19 @@ class BearerAuthentication(TokenAuthentication):
         if not (found := list(User.objects.raw(_HOLDER, [Token.digest_of(key)]))):
             raise AuthenticationFailed
         return found[0], None
+
+
+class NotebookAuthentication(BearerAuthentication):
+    """For the few routes of a course that also take a notebook's token."""
+
+    def authenticate(self, request: Request) -> tuple[User, None] | None:
+        self._course = (request.parser_context or {})["kwargs"]["course"]
+        return super().authenticate(request)
+
+    def authenticate_credentials(self, key: str) -> tuple[User, None]:
+        live = Token.objects.filter(course=self._course, expires_at__gt=timezone.now())
+        token = live.filter(digest=Token.digest_of(key), user__is_active=True).first()
+        return (token.user, None) if token else super().authenticate_credentials(key)
 
 
 def caller(request: HttpRequest | Request) -> User:

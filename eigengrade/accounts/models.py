@@ -59,6 +59,9 @@ class Token(models.Model):
     label = models.CharField(max_length=100, blank=True)
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    # Only a notebook's has these. It works on that course's notebook routes, and nowhere else.
+    course = models.UUIDField(null=True)
+    expires_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return f"token of {self.user}"
@@ -67,6 +70,18 @@ class Token(models.Model):
     def digest_of(secret: str) -> str:
         # 256 random bits cannot be guessed, so a fast hash is enough.
         return hashlib.sha256(secret.encode()).hexdigest()
+
+
+class DeviceCode(models.Model):
+    """A notebook's request for a token, until someone approves it. See device_codes.py."""
+
+    code = models.CharField(primary_key=True, max_length=8)
+    digest = models.CharField(max_length=64)
+    course = models.UUIDField()
+    expires_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.code[:4]}-{self.code[4:]}"
 
 
 class Strike(models.Model):
@@ -121,6 +136,10 @@ class Action(models.TextChoices):
     REGRADE_APPLIED = "regrade-applied", _("Applied a regrade")
     REGRADE_DISCARDED = "regrade-discarded", _("Discarded a regrade")
     REGRADE_UNDONE = "regrade-undone", _("Undid a regrade")
+    FILE_REQUEST_SAVED = "file-request-saved", _("Saved a file to hand in")
+    RUBRIC_SAVED = "rubric-saved", _("Changed a rubric")
+    MARKING_CHANGED = "marking-changed", _("Changed who sees marks and names")
+    MARK_CHANGED = "mark-changed", _("Changed a mark")
     UNDONE = "undone", _("Undid a change")
 
 

@@ -33,7 +33,8 @@ def account(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         [secret] = issue_tokens([user], form.cleaned_data["label"])
         form = TokenForm()
-    context = {"form": form, "secret": secret, "tokens": user.tokens.order_by("-created_at")}
+    tokens = user.tokens.exclude(expires_at__lt=timezone.now()).order_by("-created_at")
+    context = {"form": form, "secret": secret, "tokens": tokens}
     response = render(request, "accounts/account.html", context)
     if secret:
         response["Content-Location"] = request.path

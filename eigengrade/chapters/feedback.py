@@ -1,5 +1,7 @@
 """A stored report, in the reader's language. The page, the API and `grade` all show this."""
 
+from functools import partial
+
 from grader.explanation.wording import observation_message, pace_words, suspect_message
 from grader.intake import Refusal
 from grader.reports.messages import say
@@ -7,7 +9,8 @@ from grader.reports.report import Json, Report
 from grader.reports.wording import Wording
 from grader.sandbox import Limits
 
-from .chapter import ExerciseContent
+from .chapter import ExerciseContent, LabContent, Problem
+from .lab_feedback import describe_steps
 from .markup import PLACEHOLDER
 
 _FINAL = ("timeout", "memory", "crashed", "garbled")
@@ -15,13 +18,14 @@ _FINAL = ("timeout", "memory", "crashed", "garbled")
 
 def describe(
     report: Report,
-    content: ExerciseContent | None,
+    problem: Problem | None,
     source: str,
     language: str,
     *,
     fixes: bool = False,
 ) -> Json:
     """A report outlives its content, so a case, a mistake or the exercise may be gone by now."""
+    content = problem if isinstance(problem, ExerciseContent) else None
     limits = content.exercise.limits if content else Limits()
     wording = Wording(language, source, content.exercise.function if content else "", limits)
 
@@ -63,12 +67,12 @@ def describe(
         error = wording.halt(report["halt"])
     notes = map(wording.note, report["notes"])
     suspects = report.get("suspects", [] if report["status"] == "passed" else None)
-    return {
+    told = {
         "status": report["status"],
         "score": report["score"],
         "mistakes": report["mistakes"],
         "cases": [{**titled(case), "mistakes": case["mistakes"]} for case in report["cases"]],
-        "feedback": [_mistake(content, key, language) for key in report["mistakes"]],
+        "feedback": [_mistake(problem, key, language) for key in report["mistakes"]],
         "error": error,
         "notes": [note for note in notes if not (error and _is_same_error(note, error))],
         "printed": report["printed"],
@@ -79,6 +83,11 @@ def describe(
             for observation in report.get("observations", [])
         ],
     }
+    if "steps" not in report:
+        return told
+    lab = problem if isinstance(problem, LabContent) else None
+    named = partial(_mistake, problem, language=language)
+    return told | describe_steps(report, lab, source, language, named)
 
 
 def no_verdict(status: str) -> Json:
@@ -125,7 +134,7 @@ def _case_title(content: ExerciseContent | None, key: str, language: str) -> str
     return say(language, "words", "example", number=key) if key.isdigit() else key
 
 
-def _mistake(content: ExerciseContent | None, key: str, language: str) -> Json:
+def _mistake(content: Problem | None, key: str, language: str) -> Json:
     if not content or key not in content.mistakes:
         return {"mistake": key, "misconception": None, "title": key, "explanation": "", "hint": ""}
     text = content.mistakes[key]

@@ -16,12 +16,15 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 def report_lines(file: str, report: Json, language: str) -> Iterator[str]:
     outcomes = [case["outcome"] for case in report["cases"]]
     tally = say(language, "words", "tally", passed=outcomes.count("passed"), total=len(outcomes))
-    heading = f"{file}: {tally if outcomes else report['error']['title']}"
+    heading = f"{file}: {tally if outcomes else (report['error'] or {}).get('title', '')}"
     for text in (heading, *(textwrap.indent(line, "  ") for line in _body(report, language))):
         yield _CONTROL.sub("\ufffd", text)
 
 
 def _body(report: Json, language: str) -> Iterator[str]:
+    for step in report.get("steps", ()):
+        yield f"- {step['title']}: {step['verdict']} {step['message']}".rstrip()
+        yield from (f"  {line}" for error in step["errors"] for line in _told(error))
     for mistake in report["feedback"]:
         yield f"{mistake['title']} [{mistake['mistake']}]"
         if mistake["explanation"]:
@@ -38,7 +41,7 @@ def _body(report: Json, language: str) -> Iterator[str]:
     yield from map(_about_part, report["observations"])
     for note in report["notes"]:
         yield from _told(note)
-    for case in report["cases"]:
+    for case in () if "steps" in report else report["cases"]:
         if case["outcome"] not in ("passed", "not_run"):
             yield f"- {case['title']}: {say(language, 'outcomes', case['outcome'])}"
     for case in report["shown"]:

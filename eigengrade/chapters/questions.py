@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from .markup import Text
 
-KINDS = ("single", "multiple", "numeric", "text")
+KINDS = ("single", "multiple", "numeric", "text", "essay")
 CHOICE_KINDS = KINDS[:2]
 OUTCOMES = ("always", "right", "partly", "wrong")
 
@@ -54,6 +54,11 @@ class Posed:
         return self.kind in CHOICE_KINDS
 
     @property
+    def is_essay(self) -> bool:
+        """It has no options. Staff mark it."""
+        return self.kind == "essay"
+
+    @property
     def misconceptions(self) -> set[str]:
         return {option.misconception for option in self.options if option.misconception}
 
@@ -83,6 +88,8 @@ class Posed:
 
 def key_fault(kind: str, options: list[Option]) -> str | None:
     """Whether a question has as many keys as its kind says: a name for what is wrong, or None."""
+    if kind == "essay":
+        return "essay-with-options" if options else None
     right = sum(option.right for option in options)
     if right == 0:
         return "no-key"

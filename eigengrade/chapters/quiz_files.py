@@ -13,6 +13,7 @@ from .variants import Question, is_clear
 _KEY_FAULTS = {
     "no-key": "no option is right",
     "no-wrong-option": "every option is right",
+    "essay-with-options": "an essay has no options",
     "many-keys": "more than one option is right",
 }
 

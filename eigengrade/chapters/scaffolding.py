@@ -164,3 +164,7 @@ def _check_key(path: Path, key: str) -> None:
 
 def _refusal(path: Path, message: str) -> ContentError:
     return ContentError([f"{path}: {message}"])
+
+
+def lab_template() -> str:
+    return (_SKELETON / "lab.py.in").read_text(encoding="utf-8")

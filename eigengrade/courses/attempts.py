@@ -1,11 +1,21 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import datetime
+from fractions import Fraction
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from django.db import connection
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
+
+
+class Part(NamedTuple):
+    """An answer within an attempt, for staff to mark."""
+
+    key: str  # Of its question or step.
+    share: Fraction  # Of the attempt's points.
+    digest: str  # The same answer in a later attempt keeps its mark.
 
 
 class Attempt(NamedTuple):
@@ -17,6 +27,9 @@ class Attempt(NamedTuple):
     earned: int | None  # None without a verdict, as after a fault of ours.
     out_of: int | None
     is_empty: bool = False  # It ended with nothing answered.
+    parts: tuple[Part, ...] = ()  # What they earn is not in `earned` until marking adds it.
+    source: UUID | None = None  # The id of the work, if it has parts.
+    is_unmarked: bool = False  # It has no score only for want of marks that are released.
 
 
 def read_attempts(rows: QuerySet[Any], *fields: str) -> list[Attempt]:

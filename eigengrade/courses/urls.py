@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from . import api
-from .views import applications, courses, joining, people, rewording
+from .views import applications, attachments, courses, joining, people, rewording
 
 _people = [
     path("", people.people, name="people"),
@@ -15,6 +15,8 @@ _people = [
 ]
 
 pages = [
+    path("attachments/<uuid:attachment>/", attachments.page, name="attachment"),
+    path("attachments/<uuid:attachment>/file/", attachments.raw, name="attachment-file"),
     path("", courses.home, name="home"),
     path("courses/", courses.courses, name="courses"),
     path("courses/new/", courses.new_course, name="new-course"),

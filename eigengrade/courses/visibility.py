@@ -18,13 +18,13 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from eigengrade.chapters.chapter import ExerciseContent, Topic
+from eigengrade.chapters.chapter import Problem, Topic
 from eigengrade.chapters.library import PUBLIC_CHAPTERS
 from eigengrade.chapters.variants import Question
 
 from .content import CourseContent, content_of
 from .deadlines import Terms, not_closed_for_all
-from .models import CARDS, EXERCISE, QUIZ, Assignment, Course, Enrollment, Item, Reveal
+from .models import CARDS, CODE, FILE, QUIZ, Assignment, Course, Enrollment, Item, Reveal
 
 QUESTION = "question"  # A kind that is set only as part of a quiz.
 
@@ -39,8 +39,13 @@ def can_be_handed_in(now: datetime) -> Q:
     return has_opened(now) & not_closed_for_all(now, "assignment__")
 
 
+def _items(course: Course, kind: str) -> QuerySet[Item]:
+    """Here exercises and labs are one kind."""
+    return Item.objects.filter(assignment__course=course, kind__in=CODE if kind in CODE else [kind])
+
+
 def _keys(course: Course, kind: str, condition: Q) -> set[str]:
-    items = Item.objects.filter(condition, assignment__course=course, kind=kind, is_removed=False)
+    items = _items(course, kind).filter(condition, is_removed=False)
     return set(items.values_list("key", flat=True))
 
 
@@ -68,14 +73,14 @@ def content_for_students(course: Course) -> CourseContent:
 
 def _of_topics(course: Course, kind: str, topics: Collection[str]) -> set[str]:
     """The keys of their exercises, or of their quizzes."""
-    if kind != EXERCISE or not topics:
+    if kind not in CODE or not topics:
         return set(topics) if kind == QUIZ else set()
-    return {e.key for key, topic in course.topics.items() if key in topics for e in topic.exercises}
+    return {e.key for key, topic in course.topics.items() if key in topics for e in topic.problems}
 
 
 def _set_aside(course: Course, kind: str) -> set[str]:
     """What rule 5 hides, until an assignment opens it."""
-    own = course.own.items() if kind == EXERCISE else ()
+    own = course.own.items() if kind in CODE else ()
     not_offered = {key for key, exercise in own if not exercise.is_for_practice}
     return not_offered | _of_topics(course, kind, course.hidden_topics)
 
@@ -114,11 +119,13 @@ def is_public(course: Course, kind: str, key: str) -> bool:
 
 def chapter_of(course: Course, kind: str, key: str) -> str:
     """Blank for what the course itself has made, or no longer has."""
-    found: Topic | Question | ExerciseContent | None
+    found: Topic | Question | Problem | None
     if kind == QUIZ:
         found = next((topic for topic in course.content.topics if topic.key == key), None)
+    elif kind == FILE:
+        found = None
     else:
-        found = (course.content.questions if kind == QUESTION else course.exercises).get(key)
+        found = (course.content.questions if kind == QUESTION else course.problems).get(key)
     return found.chapter if found else ""
 
 
@@ -129,7 +136,7 @@ def bars_practice(terms: Iterable[Terms], now: datetime) -> bool:
 
 def keeps_solution(course: Course, kind: str, key: str, now: datetime) -> bool:
     """Whether help toward its solution could be passed on to someone who has yet to hand it in."""
-    items = Item.objects.filter(assignment__course=course, kind=kind, key=key)
+    items = _items(course, kind).filter(key=key)
     is_coming = not is_public(course, kind, key) and key in upcoming(course, kind, now)
     return is_coming or items.filter(can_be_handed_in(now)).exists()
 

@@ -11,7 +11,7 @@ from eigengrade.accounts import audit
 from eigengrade.accounts.models import Action
 from eigengrade.chapters.chapter import Chapter, keys_in
 from eigengrade.chapters.library import chapters
-from eigengrade.courses.models import EXERCISE, QUIZ, Course, Enrollment, Item, Role
+from eigengrade.courses.models import CODE, QUIZ, Course, Enrollment, Item, Role
 from eigengrade.courses.services.courses import log
 from eigengrade.web.refusals import Refused
 from eigengrade.web.undo import Snapshot, row_of
@@ -88,7 +88,7 @@ def _keys_taken(course: Course) -> set[tuple[str, str]]:
     """Also by what is retired, while an assignment or a student's work still names it."""
     work = Submission.objects.filter(enrollment__course=course, enrollment__role=Role.STUDENT)
     handed_in = work.values_list("exercise__key", flat=True).distinct()
-    exercises = {*course.exercises, *_set_in(course, EXERCISE), *handed_in}
+    exercises = {*course.problems, *_set_in(course, *CODE), *handed_in}
     return {
         *keys_in(course.topics.values()),
         *(("exercise", key) for key in exercises),
@@ -113,7 +113,7 @@ def _require_unused(course: Course, chapter: Chapter) -> None:
 def _is_set(course: Course, chapter: Chapter) -> bool:
     pools = Pool.objects.filter(quiz__course=course)
     return bool(
-        _set_in(course, EXERCISE) & chapter.exercises.keys()
+        _set_in(course, *CODE) & chapter.problems.keys()
         or _set_in(course, QUIZ) & {topic.key for topic in chapter.topics}
         or any(key in chapter.questions for pool in pools for key in pool.questions)
     )
@@ -134,6 +134,6 @@ def _has_work(course: Course, chapter: Chapter) -> bool:
     return any(rows.exists() for rows in work)
 
 
-def _set_in(course: Course, kind: str) -> set[str]:
-    items = Item.objects.filter(assignment__course=course, kind=kind, is_removed=False)
+def _set_in(course: Course, *kinds: str) -> set[str]:
+    items = Item.objects.filter(assignment__course=course, kind__in=kinds, is_removed=False)
     return set(items.values_list("key", flat=True))

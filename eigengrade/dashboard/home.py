@@ -8,7 +8,6 @@ from django.utils.translation import gettext as _
 
 from eigengrade.courses.models import Enrollment
 from eigengrade.courses.selectors import open_findings
-from eigengrade.gradebook import policy
 from eigengrade.gradebook.activities import titles_for
 from eigengrade.gradebook.book import Book
 from eigengrade.gradebook.policy import Mark, Score
@@ -33,6 +32,7 @@ def home_of(student: Enrollment, now: datetime) -> dict[str, Any]:
     findings = open_findings(student, now)
     shaky = (exercises.get(f.item_key) for f in findings if f.item_kind == KIND)
     named = titles_for(student, now)
+    by_key = {key: title for (_kind, key), title in named.items()}  # A mark does not say its kind.
     return {
         "student": student,
         "titles": named,
@@ -40,7 +40,11 @@ def home_of(student: Enrollment, now: datetime) -> dict[str, Any]:
         "due": due,
         "upcoming": [score for score in row.scores if now < score.terms.opens_at],
         "to_review": [
-            (catalog[f.key], named.get((f.item_kind, f.item_key), _("Practice")), f)
+            (
+                catalog[f.key],
+                named.get((f.item_kind, f.item_key)) or by_key.get(f.item_key, _("Practice")),
+                f,
+            )
             for f in findings
         ],
         # In this order: work for points, then an idea to put right, then something new.
@@ -59,7 +63,9 @@ def _due(score: Score, now: datetime) -> Due | None:
 
 def _can_improve(mark: Mark, score: Score, days_late: int) -> bool:
     most = score.terms.max_attempts
-    if mark.override or (days_late if mark.item.is_review else most and mark.attempts >= most):
+    if mark.override or mark.is_unmarked:
         return False
-    on_offer = mark.item.points * (100 - policy.penalty(score.assignment, days_late)) / 100
+    if days_late if mark.item.is_review else most and mark.attempts >= most:
+        return False
+    on_offer = mark.item.points * (100 - score.assignment.penalty(days_late)) / 100
     return on_offer > (mark.points or 0)

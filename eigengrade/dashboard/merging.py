@@ -8,6 +8,7 @@ from eigengrade.accounts.models import Action
 from eigengrade.courses.models import Enrollment
 from eigengrade.courses.services.courses import lock, log
 from eigengrade.lessons.models import Reading
+from eigengrade.marking.merging import drop_repeated_marks
 from eigengrade.web.refusals import Refused
 from eigengrade.web.undo import Snapshot
 from exercises.drafts import keep_in_history
@@ -34,6 +35,7 @@ def merge(me: Enrollment, extra: Enrollment, kept: Enrollment) -> None:
     )
     _settle_duplicates(extra, kept)
     merge_learners(extra, kept)
+    drop_repeated_marks(extra, kept)
     for key in keys:  # Past the model's own manager, since a submission's forbids any change.
         models.QuerySet(key.model).filter(**{key.name: extra}).update(**{key.name: kept})
     changes = [

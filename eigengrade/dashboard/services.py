@@ -8,7 +8,9 @@ from eigengrade.courses.deadlines import days_later
 from eigengrade.courses.models import Course
 from eigengrade.courses.services.courses import open_course
 from eigengrade.courses.services.rewordings import copy_rewordings
+from eigengrade.handins.services import copy_file_requests
 from eigengrade.imports.files import copy_files
+from eigengrade.marking.rubrics import copy_rubrics
 from exercises.course_mistakes import copy_own_mistakes
 from exercises.own.services import copy_own_exercises
 from flashcards.authoring import copy_course_notes
@@ -33,6 +35,7 @@ def copy_course(user: User, old: Course, title: str, starts_on: date) -> Course:
     copy_own_exercises(old, new)
     copy_own_mistakes(old, new)
     copy_files(old, new)
+    copy_file_requests(old, new)
 
     def moved(moment: datetime) -> datetime:
         return days_later(moment, days, old.zone)
@@ -50,8 +53,10 @@ def copy_course(user: User, old: Course, title: str, starts_on: date) -> Course:
             assignment.closes_at = assignment.closes_at and moved(assignment.closes_at)
             assignment.save(force_insert=True)
             for item in items:
-                item.pk, item.assignment = None, assignment
+                original, item.pk, item.assignment = item.pk, None, assignment
+                item.are_marks_released = False
                 item.save(force_insert=True)
+                copy_rubrics(original, item)
     return new
 
 

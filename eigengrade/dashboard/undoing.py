@@ -11,9 +11,11 @@ from django.views.decorators.http import require_POST
 from eigengrade.accounts import audit
 from eigengrade.accounts.models import Action, AuditEntry
 from eigengrade.courses.access import for_staff
-from eigengrade.courses.models import Course, Enrollment
+from eigengrade.courses.models import Course, Enrollment, Item
 from eigengrade.courses.services.courses import lock
 from eigengrade.courses.services.people import require_an_instructor
+from eigengrade.marking.findings import refresh_findings
+from eigengrade.marking.models import HandMark
 from eigengrade.web.referer import came_from
 from eigengrade.web.undo import restore
 from exercises.own.services import require_not_set
@@ -27,6 +29,8 @@ _ASSISTANTS = (
     Action.OVERRIDE_REMOVED,
     Action.EXTENDED,
     Action.EXTENSION_REMOVED,
+    Action.RUBRIC_SAVED,
+    Action.MARK_CHANGED,
 )
 
 
@@ -44,6 +48,8 @@ def undo(me: Enrollment, entry: AuditEntry) -> None:
     require_an_instructor(me)
     if any(label == OwnNote._meta.label for label, *_rest in done):
         Learner.objects.filter(enrollment__course=me.course).update(stamp="")
+    if any(label.startswith(("marking.", Item._meta.label)) for label, *_rest in done):
+        refresh_findings(me.course, HandMark.objects.filter(enrollment__course=me.course))
     entry.undo = None
     entry.save(update_fields=["undo"])
     what = (gettext_lazy("What was undone"), "", [Action(entry.action).label])

@@ -81,7 +81,7 @@ def checked(question: Question) -> Question:
         raise Skip("too-long")
     if question.kind in CHOICE_KINDS and len(answers) < 2:
         raise Skip("one-option")
-    if not any(
+    if question.kind != "essay" and not any(
         answer.weight > 0 and answer.interval != typed_answers.ANY_NUMBER for answer in answers
     ):
         raise Skip("no-key")

@@ -14,7 +14,7 @@ _IN_CHINESE = {"True": "正確", "False": "錯誤"}
 
 
 def posed_from(question: Question) -> Posed:
-    best = max(answer.weight for answer in question.answers)
+    best = max((answer.weight for answer in question.answers), default=0)
     is_true_or_false = {answer.text for answer in question.answers} == _IN_CHINESE.keys()
 
     def option(number: int, answer: Answer) -> Option:

@@ -151,7 +151,7 @@ class _Reader:
 
     def _answers(self, inside: _Text) -> tuple[str, list[Answer]]:
         if not inside.raw:
-            raise Skip("kind", "essay")
+            return "essay", []
         if inside.mask.startswith("#"):
             return "numeric", [self._number(*part) for part in _parts(inside[1:].strip())]
         word, feedback = inside.partition("#")

@@ -18,6 +18,7 @@ _TYPES = {
     "multiple": "multichoice",
     "numeric": "numerical",
     "text": "shortanswer",
+    "essay": "essay",
 }
 _REMARKS = {
     "always": "generalfeedback",
@@ -86,7 +87,7 @@ def _question(element: Element, category: str, entry: Entry) -> Question:
         raise Skip("kind", type_)
     if element.findtext("unitgradingtype", "").strip() not in ("", "0"):
         raise Skip("units")
-    for part in element.findall("answer"):
+    for part in () if type_ == "essay" else element.findall("answer"):
         share, feedback = answers.weight(part.get("fraction", "0")), prose(part.find("feedback"))
         text = (_text_in(part) or part.text or "").strip()
         if type_ == "numerical":
@@ -97,7 +98,7 @@ def _question(element: Element, category: str, entry: Entry) -> Question:
             given.append(
                 Answer(text.capitalize() if type_ == "truefalse" else text, share, feedback)
             )
-    for lost in ("units/unit", "hint", "image_base64"):
+    for lost in ("units/unit", "hint", "image_base64", "graderinfo", "responsetemplate"):
         if any("".join(found.itertext()).strip() for found in element.findall(lost)):
             entry.warn("not-kept", f"<{lost.partition('/')[0]}>")
     is_single = type_ == "truefalse" or (type_ == "multichoice" and is_set("single", "true"))

@@ -1,7 +1,7 @@
 """QTI 1.2 as Canvas writes it: one XML file, or a package of them with their images."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache
 from xml.etree.ElementTree import Element
@@ -21,6 +21,8 @@ _KINDS = {
     "cc.true_false.v0p1": "single",
     "cc.multiple_response.v0p1": "multiple",
     "cc.fib.v0p1": "text",
+    "essay_question": "essay",
+    "cc.essay.v0p1": "essay",
 }
 _REMARKS = {"always": "general_fb", "right": "correct_fb", "wrong": "general_incorrect_fb"}
 _FILE_BASE = re.compile(r"^\$IMS[-_]CC[-_]FILEBASE\$/")
@@ -105,7 +107,12 @@ class _Item:
             *self._item.findall("presentation/material"),
             *self._item.findall("presentation/flow/material"),
         ]
-        read = {"numeric": self._numbers, "text": self._texts}.get(kind)
+        readers: dict[str, Callable[[], list[Answer]]] = {
+            "numeric": self._numbers,
+            "text": self._texts,
+            "essay": list,
+        }
+        read = readers.get(kind)
         return Question(
             kind=kind,
             prompt=self._prose(*stem),

@@ -7,7 +7,6 @@ from django.utils import timezone
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import generics
 from rest_framework import serializers as s
-from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -16,6 +15,7 @@ from eigengrade.courses.models import STAFF, Credit, Keep, Reveal
 from eigengrade.courses.selectors import enrollment_or_404, students_of
 from eigengrade.courses.spreadsheets import MEDIA_TYPES
 from eigengrade.web.arrival import arrived_at
+from eigengrade.web.downloads import Download
 
 from . import export
 from .book import Book, Row
@@ -119,16 +119,7 @@ class Gradebook(generics.GenericAPIView[Any]):
         return self.get_paginated_response(RowSerializer(rows, many=True).data)
 
 
-class _AnyAccept(DefaultContentNegotiation):
-    """The address names the format."""
-
-    def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
-        return renderers[0], renderers[0].media_type
-
-
-class _Download(generics.GenericAPIView[Any]):
-    content_negotiation_class = _AnyAccept
-
+class _Download(Download):
     def _download(self, course: UUID, suffix: str) -> HttpResponse:
         me = enrollment_or_404(caller(self.request), course, *STAFF)
         return export.download(me.course, suffix)

@@ -15,6 +15,7 @@ from eigengrade.courses.deadlines import terms_for
 from eigengrade.courses.models import Assignment, Course, Enrollment, Extension, Item
 from eigengrade.courses.selectors import items_of
 from eigengrade.courses.visibility import names_its_items
+from eigengrade.marking.scoring import released_shares, with_marks
 
 from . import policy
 from .activities import ACTIVITIES, Attempts
@@ -75,6 +76,7 @@ class Book:
         """`instead` gives another source of attempts, by kind."""
         ids = [student.pk for student in students] if len(students) <= _FEW else None
         attempts = self._attempts(ids, instead or {})
+        shares = released_shares([item.pk for item in self.items if item.are_marks_released], ids)
         extended = _of(Extension.objects.filter(assignment__course=self.course), ids)
         extensions = {(e.enrollment_id, e.assignment_id): e for e in extended}
         overridden = _of(Override.objects.filter(enrollment__course=self.course), ids)
@@ -86,9 +88,10 @@ class Book:
                 extension = extensions.get((who, assignment.pk))
                 terms = terms_for(assignment, extension) if extension else usual[assignment]
                 marks = [
-                    policy.mark(item, terms, attempts.get(cell, ()), overrides.get(cell), self.now)
+                    policy.mark(item, terms, made, overrides.get(cell), self.now)
                     for item in items
                     for cell in [(who, item.pk)]
+                    for made in [with_marks(attempts.get(cell, ()), item, terms, shares)]
                 ]
                 scores.append(policy.score(assignment, terms, marks))
             yield self._summed(student, scores)

@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.utils import timezone, translation
 
 from eigengrade.courses import spreadsheets
-from eigengrade.courses.models import Course, Enrollment, Item
+from eigengrade.courses.models import FILE, QUIZ, Course, Enrollment, Item
 from eigengrade.courses.naming import told_apart
 from eigengrade.courses.selectors import students_of
 from eigengrade.courses.spreadsheets import Value
@@ -55,7 +55,7 @@ def _table(book: Book, items: list[Item], rows: Iterable[Row]) -> Iterator[list[
 
 
 def _heading(item: Item, named: dict[tuple[str, str], str]) -> str:
-    name = named.get((item.kind, item.key), item.key) if item.is_quiz else item.key
+    name = named.get((item.kind, item.key), item.key) if item.kind in (QUIZ, FILE) else item.key
     return f"{item.assignment}: {name} [{item.points}]"
 
 

@@ -47,7 +47,7 @@ class AssignmentForm(forms.ModelForm):  # type: ignore[type-arg]
         )
         help_texts = {
             "is_published": _("If not, students do not see it, and it does not count."),
-            "credit": _("For code. A quiz always earns its share."),
+            "credit": _("For exercises. Labs and quizzes always earn their share."),
             "minutes": _("For each attempt at a quiz."),
             "reveal": _("For quizzes. The score is always shown."),
             "review_days": _("Reviews count from the opening to the deadline."),

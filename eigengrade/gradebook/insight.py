@@ -11,7 +11,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from eigengrade.chapters.chapter import ExerciseContent, Misconception, MistakeText
+from eigengrade.chapters.chapter import Misconception, MistakeText, Problem
 from eigengrade.courses.histogram import Histogram
 from eigengrade.courses.models import Assignment, Course, Enrollment, Finding
 from eigengrade.courses.selectors import still_open, students_of
@@ -38,7 +38,7 @@ class Shown:
 
 @dataclass(frozen=True)
 class Uptake:
-    content: ExerciseContent
+    content: Problem
     passed: int
     trying: int
     attempts: Histogram
@@ -53,7 +53,7 @@ def insight(course: Course, section: str, now: datetime) -> dict[str, Any]:
     students = {student.pk: student for student in enrolled}
     book, efforts = Book(course, now), scores.efforts(enrolled)
     rows = list(book.rows(list(students.values())))
-    exercises, names = course.exercises, names_in(course)
+    exercises, names = course.problems, names_in(course)
     opened = [(n, a) for n, a in enumerate(book.assignments) if a.opens_at <= now]
     return {
         "size": len(students),
@@ -88,11 +88,11 @@ def _in_code(findings: list[Finding]) -> list[Finding]:
 
 
 def _stuck(
-    exercises: dict[str, ExerciseContent],
+    exercises: dict[str, Problem],
     efforts: dict[str, scores.Effort],
     students: dict[int, Enrollment],
     names: Names,
-) -> list[tuple[int, Enrollment, ExerciseContent, list[MistakeText], OwnMistake | None, UUID]]:
+) -> list[tuple[int, Enrollment, Problem, list[MistakeText], OwnMistake | None, UUID]]:
     """Those with the most failures, each with their latest submission and its mistakes."""
     stuck = [
         (count, students[student], content, efforts[key].latest[student])
@@ -113,7 +113,7 @@ def _stuck(
     ]
 
 
-def _uptake(content: ExerciseContent, effort: scores.Effort) -> Uptake:
+def _uptake(content: Problem, effort: scores.Effort) -> Uptake:
     needed = list(effort.to_pass.values())
     counts = Counter(min(n, _MOST_ATTEMPTS) for n in needed)
     bars = [(f"{n}{'+' * (n == _MOST_ATTEMPTS)}", counts[n]) for n in range(1, _MOST_ATTEMPTS + 1)]

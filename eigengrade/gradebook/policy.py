@@ -26,7 +26,9 @@ _ZERO = Fraction(0)
 class State(StrEnum):
     GRADED = "graded"
     MISSING = "missing"  # Nothing by the deadline. It counts as 0.
-    PENDING = "pending"  # Handed in, with no verdict. It does not count, and nor do the rest.
+    PENDING = (
+        "pending"  # Handed in, with no verdict or mark. It does not count, and nor do the rest.
+    )
     EXCUSED = "excused"
     NOT_DUE = "not_due"
 
@@ -39,6 +41,7 @@ class Mark(NamedTuple):
     days_late: int = 0
     attempts: int = 0  # With a verdict.
     is_waiting: bool = False  # Some attempt has none.
+    is_unmarked: bool = False  # One waits for staff to mark it, or to release their marks.
     override: Override | None = None
 
     @property
@@ -139,11 +142,6 @@ def rounded(value: Fraction) -> Decimal:
     return Decimal((200 * top + bottom) // (2 * bottom)).scaleb(-2)
 
 
-def penalty(assignment: Assignment, days_late: int) -> Decimal:
-    """In percent of what the attempt earned."""
-    return min(assignment.late_penalty * days_late, Decimal(100))
-
-
 def _worst_first(scores: list[Score], drops: int) -> list[Score]:
     """In an order whose first `drops` are the best to drop. It is Dinkelbach's method.
 
@@ -165,9 +163,10 @@ def _worst_first(scores: list[Score], drops: int) -> list[Score]:
 
 def _computed(item: Item, terms: Terms, attempts: Sequence[Attempt], now: datetime) -> Mark:
     graded = [attempt for attempt in attempts if attempt.out_of]
+    is_unmarked = any(attempt.is_unmarked for attempt in attempts)
     if not graded:
         if attempts:
-            return Mark(item, State.PENDING, is_waiting=True)
+            return Mark(item, State.PENDING, is_waiting=True, is_unmarked=is_unmarked)
         return Mark(item, State.MISSING, _ZERO) if now > terms.due_at else Mark(item, State.NOT_DUE)
     graded.sort()  # By time.
     assignment, is_partial = item.assignment, item.gives_partial_credit
@@ -179,13 +178,13 @@ def _computed(item: Item, terms: Terms, attempts: Sequence[Attempt], now: dateti
         earned *= is_partial or earned == out_of
         if earned * bottom > top * out_of:  # Else it is later and no better, and cannot win.
             top, bottom, days = earned, out_of, terms.days_late(attempt.received_at)
-            points = _worth(item.points, earned, out_of, days and penalty(assignment, days))
+            points = _worth(item.points, earned, out_of, days and assignment.penalty(days))
             if best is None or points > best[0]:
                 best = points, attempt, days
     assert best
     if item.is_review and top < bottom and now <= terms.due_at:  # The days are still to come.
         return Mark(item, State.NOT_DUE, counted=best[1])
-    return Mark(item, State.GRADED, *best, len(graded), len(graded) < len(attempts))
+    return Mark(item, State.GRADED, *best, len(graded), len(graded) < len(attempts), is_unmarked)
 
 
 @lru_cache(maxsize=8192)  # A class has a great many attempts, and few different results.

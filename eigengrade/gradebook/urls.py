@@ -1,13 +1,23 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from . import api
-from .views import assignments, grades, insight, regrades, table
+from .views import assignments, grades, hand_marks, insight, marking, regrades, rubrics, table
 
 _assignment = [
     path("", assignments.edit, name="edit-assignment"),
     path("delete/", assignments.delete, name="delete-assignment"),
     path("extensions/", assignments.extensions, name="extensions"),
     path("extensions/<uuid:person>/remove/", assignments.remove_extension, name="remove-extension"),
+]
+
+_marking = [
+    path("", marking.overview, name="marking"),
+    path("<int:item>/options/", marking.options, name="marking-options"),
+    path("<int:item>/questions/<slug:question>/", rubrics.rubric, name="rubric"),
+    path("<int:item>/questions/<slug:question>/start/", marking.start, name="start-marking"),
+    path("rubrics/<uuid:rubric>/lines/new/", rubrics.edit_line, name="edit-line"),
+    path("rubrics/<uuid:rubric>/lines/<int:line>/", rubrics.edit_line, name="edit-line"),
+    path("answers/<uuid:mark>/", marking.mark, name="mark-answer"),
 ]
 
 _course: list[URLPattern | URLResolver] = [
@@ -27,13 +37,18 @@ _course: list[URLPattern | URLResolver] = [
         "grades/<uuid:person>/<int:item>/restore/", grades.remove_override, name="remove-override"
     ),
     path("grades/<uuid:person>/<int:item>/count/", grades.count, name="count-submission"),
+    path("grades/<uuid:person>/<int:item>/marks/", hand_marks.marks, name="marks"),
+    path("marking/", include(_marking)),
     path("insight/", insight.class_insight, name="insight"),
     path("insight/<slug:slug>/<slug:behavior>/", insight.own_mistake, name="own-mistake"),
     path("regrades/", regrades.listing, name="regrades"),
     path("regrades/<uuid:regrade>/", regrades.regrade, name="regrade"),
 ]
 
-pages = [path("courses/<uuid:course>/", include(_course))]
+pages = [
+    path("marks/<uuid:mark>/", hand_marks.mark, name="mark"),
+    path("courses/<uuid:course>/", include(_course)),
+]
 
 routes = [
     path("courses/<uuid:course>/assignments/", api.Assignments.as_view()),

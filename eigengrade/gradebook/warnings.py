@@ -8,7 +8,7 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from eigengrade.courses.deadlines import terms_for
-from eigengrade.courses.models import EXERCISE, QUIZ, Assignment, Course, Enrollment, Item, Role
+from eigengrade.courses.models import CODE, QUIZ, Assignment, Course, Enrollment, Item, Role
 from eigengrade.courses.visibility import QUESTION, chapter_of, is_public
 from exercises.models import Submission
 from quizzes.key_visibility import questions_in
@@ -57,7 +57,7 @@ def _uses(course: Course) -> Iterator[_Use]:
             terms_for(assignment, e).closes_at for e in (None, *assignment.extensions.all())
         ]
         for item in assignment.items.all():
-            if item.is_removed or item.kind not in (EXERCISE, QUIZ):
+            if item.is_removed or item.kind not in (*CODE, QUIZ):
                 continue
             parts = {(item.kind, item.key)}
             if item.is_quiz:

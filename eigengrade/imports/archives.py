@@ -14,7 +14,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Model, QuerySet
 
 from eigengrade.accounts.models import User
-from eigengrade.courses.models import Course, Enrollment
+from eigengrade.courses.models import Attachment, Course, Enrollment
 from eigengrade.courses.selectors import students_of
 from eigengrade.courses.spreadsheets import Value, as_csv
 from eigengrade.formats.entries import FILE
@@ -60,6 +60,7 @@ def _own_work(me: Enrollment, reader: User, now: datetime) -> Members:
     yield from (
         (f"drafts/{d.exercise.key}.py", d.code) for d in me.drafts.select_related("exercise")
     )
+    yield from _attachments(me.attachments.all())
     yield "grades.csv", as_csv(own_rows(Book(me.course, now), me))
     attempts = me.quiz_attempts.select_related("item__assignment").order_by("started_at")
     quizzes = _json([_attempt(attempt, reader, now) for attempt in attempts])
@@ -79,6 +80,7 @@ def _own_work(me: Enrollment, reader: User, now: datetime) -> Members:
 
 def _course_work(course: Course, now: datetime) -> Members:
     yield from _submissions(submission__enrollment__course=course)
+    yield from _attachments(Attachment.objects.filter(enrollment__course=course))
     yield "gradebook.csv", as_csv(rows_of(Book(course, now), list(students_of(course))))
     yield "quiz-answers.csv", _csv(_quiz_answers(course))
 
@@ -100,6 +102,14 @@ def _submissions(**whose: Any) -> Members:
             yield path, evaluation.submission.code
         index.seek(0)
         yield "submissions.csv", index
+
+
+def _attachments(files: QuerySet[Attachment]) -> Members:
+    """One at a time, since each may be large."""
+    for id in list(files.order_by("enrollment", "name").values_list("pk", flat=True)):
+        file = Attachment.objects.select_related("enrollment").get(pk=id)
+        name = re.sub(r"[^\w.]+", "-", file.name)[-80:]
+        yield f"attachments/{_folder(file.enrollment)}/{id.hex[:8]}-{name}", bytes(file.data)
 
 
 def _described(evaluation: Evaluation) -> tuple[str, list[Value]]:

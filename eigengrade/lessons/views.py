@@ -32,7 +32,7 @@ def lesson(request: HttpRequest, me: Enrollment, slug: str) -> HttpResponse:
         context |= {"title": topics[place].title[language], "number": place + 1, **around}
         context["is_read"] = slug in topics_read(me)
         context["has_quiz"] = topics[place].questions and slug not in quizzes
-        context["exercises"] = [p for p in topics[place].exercises if p.key not in exercises]
+        context["exercises"] = [p for p in topics[place].problems if p.key not in exercises]
     summary = me.course.content.summary_key(found.chapter)
     body = rendering.body(found, language, summary, hidden if slug == summary else frozenset())
     context["body"] = rendering.without_links_to(body, exercises, quizzes, hidden)

@@ -127,8 +127,7 @@ class Worker(Service):
 
     def _keep_leases(self) -> None:
         worker.renew_leases(timezone.now())
-        for fork_server in _LARGE_FORK_SERVERS:
-            worker.sandbox.close_if_idle(fork_server, _IDLE_SECONDS)
+        close_idle_fork_servers()
         if (outdated := not_held()) and outdated != self._outdated:
             message = "This worker's content is not the published one, so it leaves these alone."
             logger.warning(message, extra={"exercises": outdated})
@@ -136,6 +135,18 @@ class Worker(Service):
         if not self._consumer.is_alive():
             raise RuntimeError("Celery's worker has ended.")
         self._heartbeat(is_outdated=bool(outdated))
+
+
+def close_idle_fork_servers() -> None:
+    for fork_server in _LARGE_FORK_SERVERS:
+        worker.sandbox.close_if_idle(fork_server, _IDLE_SECONDS)
+
+
+def close_idle_fork_servers_for_ever() -> None:
+    """For a process that is only the web. It starts one to draw the sample of a lab's notebook."""
+    while True:
+        time.sleep(60)
+        close_idle_fork_servers()
 
 
 def settle_memory() -> None:

@@ -114,6 +114,8 @@ INSTALLED_APPS = [
     "quizzes",
     "flashcards",
     "eigengrade.lessons",
+    "eigengrade.handins",
+    "eigengrade.marking",
     "eigengrade.courses",
     "eigengrade.accounts",
     "eigengrade.web",

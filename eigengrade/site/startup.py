@@ -10,7 +10,7 @@ from django.db.models import Q
 
 from eigengrade.chapters.files import ContentError
 from eigengrade.chapters.library import chapters
-from eigengrade.courses.models import EXERCISE, Chapter, Course, Item, Misconception, Role
+from eigengrade.courses.models import CODE, Chapter, Course, Item, Misconception, Role
 from eigengrade.courses.services.content import publish_chapters
 from exercises.models import Exercise, Submission
 from exercises.services import publish_exercises
@@ -73,11 +73,11 @@ def _require_distinct_keys() -> None:
 def _clashes_in(course: Course) -> Iterator[str]:
     """Also of an exercise that is gone from one chapter, while another has taken its key."""
     try:
-        present = course.content.exercises
+        present = course.content.problems
     except ContentError as error:
         yield from error.faults
         return
-    are_set = Item.objects.filter(assignment__course=course, kind=EXERCISE).values("key")
+    are_set = Item.objects.filter(assignment__course=course, kind__in=CODE).values("key")
     work = Submission.objects.filter(enrollment__course=course, enrollment__role=Role.STUDENT)
     used = Q(retired=False, key__in=are_set) | Q(pk__in=work.values("exercise"))
     for row in Exercise.objects.filter(used, chapter__in=course.chapter_keys, key__in=present):

@@ -17,6 +17,7 @@ _APPS = (
     "quizzes",
     "flashcards",
     "eigengrade.lessons",
+    "eigengrade.handins",
     "eigengrade.gradebook",
     "eigengrade.imports",
     "eigengrade.dashboard",

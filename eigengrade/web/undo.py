@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.apps import apps
-from django.db import IntegrityError, connection, models, transaction
+from django.db import DEFAULT_DB_ALIAS, IntegrityError, connection, models, transaction
+from django.db.models.deletion import Collector
 from django.utils.translation import gettext as _
 
 from .refusals import Refused
@@ -40,6 +41,17 @@ class Snapshot:
             for rows in self._querysets
             for row in rows.values(*_columns(rows.model))
         }
+
+
+def deleted_with(instance: models.Model) -> list[models.QuerySet[Any]]:
+    """Its row, and all that its deletion takes along. Raises ProtectedError as that would."""
+    collector = Collector(DEFAULT_DB_ALIAS)
+    collector.collect([instance])
+    found = collector.data.items()
+    rows: list[Any] = [
+        models.QuerySet(model).filter(pk__in=[o.pk for o in some]) for model, some in found
+    ]
+    return [*rows, *collector.fast_deletes]
 
 
 def row_of(instance: models.Model) -> models.QuerySet[Any]:

@@ -2,8 +2,8 @@
 
 from django.db import models
 
-from eigengrade.chapters.chapter import ExerciseContent
-from eigengrade.chapters.library import exercises
+from eigengrade.chapters.chapter import Problem
+from eigengrade.chapters.library import problems
 from eigengrade.courses.models import (
     EXERCISE,
     OWN,
@@ -18,9 +18,9 @@ class Exercise(ContentRow):
     version = models.CharField(max_length=16, blank=True)  # See versions.py.
 
 
-def published_content(exercise: str) -> ExerciseContent | None:
+def published_content(exercise: str) -> Problem | None:
     """By its row's id. None once it is retired or withdrawn."""
     if not exercise.startswith(OWN):
-        return exercises().get(exercise)
+        return problems().get(exercise)
     own = OwnExercise.objects.filter(pk=exercise).first()
     return own.content if own else None

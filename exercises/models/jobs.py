@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from eigengrade.accounts.models import User
-from eigengrade.chapters.chapter import ExerciseContent
+from eigengrade.chapters.chapter import Problem
 from eigengrade.courses.models import (
     Course,
     Enrollment,
@@ -35,6 +35,7 @@ _QUEUE_ORDER = ("status", "lane", "rank", "created_at")
 class Lane(models.TextChoices):
     FAST = "fast", _("Fast")
     SLOW = "slow", _("Slow")
+    LAB = "lab", _("Labs")
     REGRADE = "regrade", _("Regrades")
     EXPLAIN = "explain", _("Explanations")
     PROOF = "proof", _("Proofs of exercises")
@@ -68,7 +69,7 @@ class Job(models.Model):
         raise NotImplementedError
 
     @property
-    def content(self) -> ExerciseContent | None:
+    def content(self) -> Problem | None:
         """None once a chapter's exercise is retired."""
         raise NotImplementedError
 
@@ -89,7 +90,7 @@ class Judging(Job):
         abstract = True
 
     @property
-    def content(self) -> ExerciseContent | None:
+    def content(self) -> Problem | None:
         version = self.exercise_version_id
         return content_of_version(version) if version else published_content(self.work.exercise_id)
 
@@ -117,7 +118,7 @@ class Regrade(models.Model):
         return self.exercise_id.partition("/")[2]
 
     @property
-    def content(self) -> ExerciseContent | None:
+    def content(self) -> Problem | None:
         return published_content(self.exercise_id)
 
     @property
@@ -146,6 +147,8 @@ class Evaluation(Judging):
     # The score as an exact fraction. Null until there is a verdict: our fault is never a zero.
     cases_passed = models.PositiveSmallIntegerField(null=True)
     cases_total = models.PositiveSmallIntegerField(null=True)
+    # Of a lab, whose cases are its points: [key, points, digest] for each step that staff mark.
+    by_hand = models.JSONField(null=True)
     grader_digest = models.CharField(max_length=64, blank=True)
     versions = models.JSONField(default=dict)
     # Equal for wrong answers that are alike. Blank if the exercise has a name for the mistake.
@@ -201,7 +204,7 @@ class Explanation(Job):
         return self.evaluation.submission
 
     @property
-    def content(self) -> ExerciseContent | None:
+    def content(self) -> Problem | None:
         return self.evaluation.content
 
 

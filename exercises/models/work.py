@@ -8,8 +8,9 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from eigengrade.chapters.chapter import ExerciseContent
+from eigengrade.chapters.chapter import ExerciseContent, Problem
 from eigengrade.courses.models import (
+    Attachment,
     Enrollment,
     Item,
 )
@@ -31,16 +32,16 @@ class Code(models.Model):
         return f"{self._meta.verbose_name} {self.pk}"
 
     @property
-    def content(self) -> ExerciseContent | None:
+    def content(self) -> Problem | None:
         """As it is now. A job's `content` is what judges it."""
         return published_content(self.exercise_id)
 
     @property
     def from_function(self) -> str:
         """The code from the function's last `def` on, since a notebook opens with other things."""
-        content = self.content
-        start = self.code.rfind(f"def {content.exercise.function}(") if content else 0
-        return self.code[max(start, 0) :]
+        if not isinstance(content := self.content, ExerciseContent):
+            return self.code
+        return self.code[max(self.code.rfind(f"def {content.exercise.function}("), 0) :]
 
     @property
     def slug(self) -> str:
@@ -98,6 +99,10 @@ class Submission(Code):
     # What it counts for. None for practice.
     item = models.ForeignKey(Item, models.PROTECT, null=True, db_index=False, related_name="+")
     seed = models.BigIntegerField()
+    # The notebook that its code was taken from, with its text and outputs.
+    notebook = models.ForeignKey(
+        Attachment, models.PROTECT, null=True, db_index=False, related_name="+"
+    )
     idempotency_key = models.CharField(max_length=255, blank=True)
     received_at = models.DateTimeField(default=timezone.now)
 

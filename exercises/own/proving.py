@@ -4,13 +4,17 @@ from collections.abc import Iterator
 
 from django.db import transaction
 
-from eigengrade.chapters.one_file import content_of, text_faults
+from eigengrade.chapters.chapter import ExerciseContent, Problem
+from eigengrade.chapters.lab_files import lab_content, lab_file
+from eigengrade.chapters.one_file import content_of
+from eigengrade.chapters.wordings import About, text_faults
 from eigengrade.courses.models import Chapter, Course, ExerciseVersion, Role, own_chapter
 from eigengrade.web.connections import release_connection
 from exercises.models import Exercise, Job, Proof, Status, Submission
 from exercises.queue.claim import Claim
 from exercises.versions import STORED
-from grader.one_file import Description, Finding, Malformed, OneFile, describe_in_sandbox, prove
+from grader.labs import prove_lab
+from grader.one_file import Finding, Malformed, OneFile, describe_in_sandbox, prove
 from grader.one_file.proof import fault_of
 
 
@@ -18,15 +22,19 @@ def examine(proof: Proof) -> tuple[list[Finding], ExerciseVersion | None]:
     """On the course's own seeds, so on the very cases that its students will get."""
     course = proof.enrollment.course
     try:
-        file = OneFile(proof.source, describe_in_sandbox(proof.source))
-        about = file.description
+        about = describe_in_sandbox(proof.source)
+        content: Problem
         findings = [*text_faults(about), *course_faults(course, about)]
         release_connection()
-        findings = findings or prove(file, course.seeds)
+        if "steps" in about:
+            content = lab_content(lab := lab_file(proof.source, about))
+            findings = findings or prove_lab(lab, course.seeds)
+        else:
+            content = content_of(file := OneFile(proof.source, about))
+            findings = findings or prove(file, course.seeds)
         if any(finding["is_fault"] for finding in findings):
             return findings, None
-        content = content_of(file)
-        examples = content.worked_examples
+        examples = content.worked_examples if isinstance(content, ExerciseContent) else []
     except Malformed as error:
         return [fault_of(error)], None
     return findings, ExerciseVersion(
@@ -43,9 +51,12 @@ def examine(proof: Proof) -> tuple[list[Finding], ExerciseVersion | None]:
     )
 
 
-def course_faults(course: Course, about: Description) -> Iterator[Finding]:
+def course_faults(course: Course, about: About) -> Iterator[Finding]:
     if is_key_taken(course, about["key"]):
         yield fault_of(Malformed("key-taken", about["line"], name=about["key"]))
+    earlier = course.exercise_versions.filter(key=about["key"]).exclude(number=None).first()
+    if earlier and ("steps" in earlier.description) != ("steps" in about):
+        yield fault_of(Malformed("key-of-other-kind", about["line"], name=about["key"]))
     for mistake in about["mistakes"]:
         if (key := mistake["misconception"]) and key not in course.misconceptions:
             yield fault_of(Malformed("unknown-misconception", mistake["line"], name=key))
@@ -57,7 +68,7 @@ def is_key_taken(course: Course, key: str) -> bool:
         return False
     work = Submission.objects.filter(enrollment__course=course, enrollment__role=Role.STUDENT)
     on_another = work.filter(exercise__key=key).exclude(exercise__chapter=own_chapter(course.pk))
-    return key in course.content.exercises or on_another.exists()
+    return key in course.content.problems or on_another.exists()
 
 
 @transaction.atomic

@@ -10,14 +10,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from eigengrade.accounts.models import Action
-from eigengrade.courses.models import Course, Enrollment, ExerciseVersion, Item, OwnExercise
+from eigengrade.courses.models import CODE, Course, Enrollment, ExerciseVersion, Item, OwnExercise
 from eigengrade.courses.services.admission import check_rate, lock_enrollment
 from eigengrade.courses.services.courses import lock, log
 from eigengrade.web.language import reader_language
 from eigengrade.web.refusals import Refused, Throttled
 from eigengrade.web.undo import Snapshot, row_of
 from exercises import tasks
-from exercises.models import KIND, PENDING, Proof
+from exercises.models import PENDING, Proof
 from grader.one_file.proof import sentence
 
 from .proving import add_version, course_faults
@@ -82,7 +82,7 @@ def withdraw(me: Enrollment, own: OwnExercise) -> None:
 
 
 def require_not_set(course: Course, keys: set[str]) -> None:
-    items = Item.objects.filter(assignment__course=course, kind=KIND, is_removed=False)
+    items = Item.objects.filter(assignment__course=course, kind__in=CODE, is_removed=False)
     if item := items.filter(key__in=keys).first():
         message = _("%(title)s has this exercise. Take it out of there first.")
         raise Refused("in_use", message % {"title": item.assignment})

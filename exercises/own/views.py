@@ -76,6 +76,8 @@ def _starting_point(request: HttpRequest, me: Enrollment) -> dict[str, Any]:
         if not (original := copies.copyable().get(slug)):
             raise Http404
         return {"source": copies.as_one_file(original, reader_language())}
+    if "lab" in request.GET:
+        return {"source": scaffolding.lab_template()}
     return {"source": scaffolding.template("column-variances")}
 
 

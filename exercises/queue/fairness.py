@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import connection
 from django.utils.translation import gettext as _
 
+from eigengrade.chapters.chapter import LabContent, Problem
 from eigengrade.courses.models import Enrollment
 from eigengrade.courses.services.admission import check_rate
 from eigengrade.web.refusals import Throttled
@@ -25,18 +26,25 @@ _RECENT: dict[type[Job], str] = {
 }
 
 
-def placing(model: type[Job], enrollment: Enrollment, now: datetime) -> dict[str, Any]:
-    """The lane and rank of the student's next job. Raises Throttled if they have had enough."""
+def placing(
+    model: type[Job], enrollment: Enrollment, content: Problem, now: datetime, more_room: int = 0
+) -> dict[str, Any]:
+    """The lane and rank of the student's next job. Raises Throttled if they have had enough.
+
+    `more_room` is for the jobs that came with it, from one notebook.
+    """
     since = (now - timedelta(hours=1), now - timedelta(minutes=1))
     with connection.cursor() as cursor:
         times = map(connection.ops.adapt_datetimefield_value, since)
         cursor.execute(_RECENT[model], [enrollment.pk, *times])
         recent = cursor.fetchall()
     lanes = [lane for status, lane in recent if status in PENDING]
-    if len(lanes) >= settings.MOST_QUEUED:
+    if len(lanes) >= settings.MOST_QUEUED + more_room:
         message = _("You have %(count)d waiting to be graded. Send this again once one is done.")
         raise Throttled("queue_full", message % {"count": len(lanes)}, retry_after=5)
     check_rate(len(recent))
+    if isinstance(content, LabContent):
+        return {"lane": Lane.LAB, "rank": len(lanes)}
     # One slow job may be a slip that this one mends. After two, it is likely another.
     return {"lane": Lane.SLOW if lanes.count(Lane.SLOW) > 1 else Lane.FAST, "rank": len(lanes)}
 

@@ -1,8 +1,8 @@
 """Which job is next in each lane.
 
 A job starts in the fast lane, with a tenth of its time. One that needs more starts over in the
-slow lane, at a low priority. Regrades and explanations take what is left. Instructors' files are
-proved one at a time, beside all that.
+slow lane, at a low priority. Labs run at that priority too, in a lane of their own. Regrades and
+explanations take what is left. Instructors' files are proved one at a time, beside all that.
 """
 
 import threading
@@ -28,11 +28,11 @@ def claim_fast(model: type[Job]) -> Claim | None:
     return claim_first(_gradable(model, Lane.FAST)) if _has_queued(model, Lane.FAST) else None
 
 
-def claim_slow() -> Claim | None:
+def claim_slow(lane: Lane = Lane.SLOW) -> Claim | None:
     """Slow jobs run side by side, one for each student, so none waits for another's loop."""
-    queues = [_gradable(model, Lane.SLOW) for model in JUDGED if _has_queued(model, Lane.SLOW)]
+    queues = [_gradable(model, lane) for model in JUDGED if _has_queued(model, lane)]
     for model in JUDGED if queues else ():
-        running = model._default_manager.filter(status=Status.RUNNING, lane=Lane.SLOW)
+        running = model._default_manager.filter(status=Status.RUNNING, lane=lane)
         served = running.values(f"{model.WORK}enrollment")
         queues = [q.exclude(**{f"{q.model.WORK}enrollment__in": served}) for q in queues]
     with _slow_lock:
@@ -42,7 +42,9 @@ def claim_slow() -> Claim | None:
 
 def claim_regrade() -> Claim | None:
     """A regrade starts only while no student is waiting."""
-    if not _has_queued(Evaluation, Lane.REGRADE) or _is_anyone_waiting(Lane.FAST, Lane.SLOW):
+    if not _has_queued(Evaluation, Lane.REGRADE) or _is_anyone_waiting(
+        Lane.FAST, Lane.SLOW, Lane.LAB
+    ):
         return None
     return claim_first(_gradable(Evaluation, Lane.REGRADE))
 

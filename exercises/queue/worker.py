@@ -10,14 +10,16 @@ from functools import partial
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, transaction
 
+from eigengrade.chapters.chapter import ExerciseContent, LabContent
 from eigengrade.web.connections import release_connection
-from exercises import explanations
+from exercises import explanations, lab_reports
 from exercises.findings import note_findings
 from exercises.models import Evaluation, Explanation, Job, Lane, Proof, Status
 from exercises.own import proving
 from grader.explanation import explain
 from grader.grading import grade, run_examples, shared_sandbox
 from grader.judging.provenance import library_versions
+from grader.labs import grade_lab
 from grader.reports.report import Report
 from grader.sandbox import Overran, Turn
 
@@ -61,7 +63,9 @@ def _run(claim: Claim) -> Write:
     if isinstance(job, Proof):
         return partial(proving.store, claim, *proving.examine(job))
     content, turn = job.content, _SHORT_TURN if job.lane == Lane.FAST else _LONG_TURN
-    assert content
+    if isinstance(content, LabContent):
+        return _run_lab(claim, content)
+    assert isinstance(content, ExerciseContent)
     given = sandbox, content.exercise, job.work.code
     if isinstance(job, Evaluation):
         return partial(store_verdict, claim, grade(*given, job.work.seed, turn=turn))
@@ -69,6 +73,16 @@ def _run(claim: Claim) -> Write:
         give_way = partial(_give_way, time.monotonic() + _MOST_GIVING_WAY)
         return partial(explanations.store, claim, explain(*given, job.evaluation.report, give_way))
     report = run_examples(*given, turn=turn)
+    return partial(claim.finish, report["status"], report=report)
+
+
+def _run_lab(claim: Claim, lab: LabContent) -> Write:
+    job = claim.job
+    if isinstance(job, Evaluation):
+        return partial(store_verdict, claim, grade_lab(lab.file, job.work.code, job.work.seed))
+    seed = job.work.enrollment.seed_for(lab)
+    release_connection()
+    report = grade_lab(lab.file, job.work.code, seed, shows_all=True)
     return partial(claim.finish, report["status"], report=report)
 
 
@@ -82,12 +96,14 @@ def _give_way(until: float) -> None:
 def store_verdict(claim: Claim, report: Report) -> Job | None:
     content = claim.job.content
     assert content
+    passed = sum(case["outcome"] == "passed" for case in report["cases"])
+    results = {"report": report, "cases_passed": passed, "cases_total": len(report["cases"])}
+    if "steps" in report:
+        results = lab_reports.as_stored(claim.job.work.enrollment, report)
     evaluation = claim.finish(
         report["status"],
-        report=report,
+        **results,
         behavior=explanations.unnamed_behavior(report),
-        cases_passed=sum(case["outcome"] == "passed" for case in report["cases"]),
-        cases_total=len(report["cases"]),
         grader_digest=content.digest,
         versions=library_versions(),
     )

@@ -6,7 +6,7 @@ from typing import Any
 from django import template
 from django.utils.html import format_html
 
-from eigengrade.chapters.chapter import ExerciseContent
+from eigengrade.chapters.chapter import Problem
 from eigengrade.courses.models import Course
 from eigengrade.web.language import reader_language
 from exercises.course_mistakes import Names, names_in
@@ -79,7 +79,7 @@ def outcome_title(outcome: str) -> str:
 
 
 @register.filter
-def mistake_title(content: ExerciseContent | None, key: str) -> str:
+def mistake_title(content: Problem | None, key: str) -> str:
     text = content.mistakes.get(key) if content else None
     return text.title[reader_language()] if text else key
 

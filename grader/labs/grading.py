@@ -6,6 +6,8 @@ The sample is the student's own and never changes, so a report holds no right va
 import hashlib
 from dataclasses import asdict
 
+import numpy as np
+
 from grader.reports.report import Json, Report
 from grader.sandbox.labs.description import BY_HAND, Step
 from grader.sandbox.labs.running import LONGEST_ANSWER, OPENING
@@ -87,13 +89,15 @@ def _output(result: StepResult) -> Json:
 def _preview(value: Value) -> Json:
     """The top left corner, as text."""
     cells = value.cells
-    rows = cells.reshape(len(cells) if cells.ndim else 1, -1) if cells.size else []
+    rows = cells.reshape(len(cells) if cells.ndim else 1, -1) if cells.size else np.empty((0, 0))
     return {
         "shape": list(cells.shape),
-        "index": [str(label) for label in (value.index or [])[:_MOST_ROWS]],
         "columns": [str(label) for label in (value.columns or [])[:_MOST_COLUMNS]],
         "rows": [
-            [format(cell, "" if value.is_text else ".5g") for cell in row[:_MOST_COLUMNS]]
-            for row in rows[:_MOST_ROWS]
+            (
+                str(value.index[place]) if value.index else "",
+                [format(cell, "" if value.is_text else ".5g") for cell in row[:_MOST_COLUMNS]],
+            )
+            for place, row in enumerate(rows[:_MOST_ROWS])
         ],
     }

@@ -27,6 +27,7 @@ KIND_NAMES = {
     "multiple": _("Multiple choice"),
     "numeric": _("Numeric"),
     "text": _("Short text"),
+    "essay": _("Essay"),
 }
 _KEY_FAULTS = {
     "no-key": _("Mark an answer as right."),
@@ -98,7 +99,8 @@ class QuestionForm(forms.Form):
         }
         super().__init__(None if data is None else data.copy(), files, initial=initial)
         self.kind, self._old = kind, old
-        self.fields |= {outcome: MarkdownField(_REMARKS[outcome]) for outcome in old.remarks}
+        self._outcomes = ["always"] if old.is_essay else [*old.remarks]
+        self.fields |= {outcome: MarkdownField(_REMARKS[outcome]) for outcome in self._outcomes}
         unused = {"tolerance": kind != "numeric", "is_retired": not own.pk}
         unused["keeps_order"] = not old.is_choice
         unused["no_figure"] = not (old.figure or files or self.data.get("kept_figure"))
@@ -108,7 +110,7 @@ class QuestionForm(forms.Form):
         rows = [*map(row_of, old.options), *[{}] * (_MOST_OPTIONS - len(old.options))]
         self.options = [
             OptionForm(data, prefix=f"o{n}", initial=row, old=old, beliefs=beliefs)
-            for n, row in enumerate(rows)
+            for n, row in enumerate([] if old.is_essay else rows)
         ]
 
     def clean_tolerance(self) -> str:
@@ -147,7 +149,7 @@ class QuestionForm(forms.Form):
 
     def _settings(self) -> Posed:
         given = self.cleaned_data
-        remarks = {name: given[name] for name in self._old.remarks if given[name]}
+        remarks = {name: given[name] for name in self._outcomes if given[name]}
         return replace(
             self._old,
             prompt=in_both(given, "prompt"),

@@ -19,6 +19,7 @@ THEN = datetime(2026, 3, 20, 4, tzinfo=UTC)  # So long ago that no grade depends
 
 def fill():
     """Returns the student and the instructor whose tokens are kept."""
+    from django.core.files.uploadedfile import SimpleUploadedFile
     from django.test import Client
 
     from eigengrade.accounts.models import User
@@ -28,6 +29,7 @@ def fill():
     from eigengrade.site.models import Process, SiteKey
     from exercises import regrades
     from exercises.models import Evaluation, Exercise
+    from tests.support.labs import HEIGHTS, heights
     from tests.support.material import ANKI_TEXT, GIFT, MOODLE
     from tests.support.questions import QUESTIONS, question_form
     from tests.support.sources import DOUBLED, PCA, UNCENTERED
@@ -65,6 +67,19 @@ def fill():
     file = {"source": template("sample")}
     teacher.api.post(f"/api/v1/courses/{course.id}/exercises/", file, "application/json")
     student.explained("def sample(X):\n    return X.var(axis=0)", "sample")
+    teacher.api.post(
+        f"/api/v1/courses/{course.id}/exercises/", {"source": HEIGHTS}, "application/json"
+    )
+    teacher.send("hand-ins/new/", title="Sample report")
+    report = course.file_requests.get().key
+    for kind, key in (("lab", "heights"), ("file", report)):
+        item = homework.items.create(kind=kind, key=key, points=5, position=10)
+    pdf = SimpleUploadedFile("sample.pdf", b"%PDF-")
+    student.send(f"hand-ins/{report}/", file=pdf, assignment=homework.pk)
+    student.submit(heights("Sample text", is_drawn=True), "heights", homework)
+    teacher.mark(teacher.send(f"marking/{item.pk}/questions/file/start/").url, 0, adjustment="-1")
+    teacher.send(f"marking/{item.pk}/options/", do="release")
+    Client().post(f"/api/v1/courses/{course.id}/notebook/connections/")
     applicant = User.objects.create_user("sample-applicant")
     course.applications.create(user=applicant, name="Sample applicant", student_id="0")
     student.visit("cards.apkg")
@@ -92,6 +107,7 @@ def main():
         (student, f"{course}/grades/"),
         (student, f"{course}/exercises/pca/submissions/"),
         (student, f"{course}/exercises/sample/submissions/"),
+        (student, f"{course}/labs/heights/submissions/"),
     ]
     answers = [
         {"token": who.token, "route": route, "answer": who.api.get(f"/api/v1/{route}").json()}

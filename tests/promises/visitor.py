@@ -59,6 +59,12 @@ class Visitor:
                 return [{"id": self._course}]
             case "exercises" | "quizzes":
                 return self._rng.choice([self._listed(kind), self._assigned(kind)])
+            case "labs":
+                return self._listed(kind)[:1]
+            case "assignments":
+                return self._listed(kind)
+            case "results":
+                return self.submissions
             case "cards":
                 return self._listed(kind)[: self._rng.choice([3, None])]  # Some get a history.
             case "submissions":
@@ -74,6 +80,16 @@ class Visitor:
     def _real_body(self, body, picked):
         if "source" in body:
             return {"source": SPREAD}
+        if "cells" in body:
+            return {
+                "action": self._rng.choice(["check", "submit"]),
+                "problems": ["pca"],
+                "cells": [PCA],
+            }
+        if "assignments" in picked and "file" in body:
+            return {"file": PCA.encode()}
+        if "labs" in picked:
+            return {"code": "scaled = arrests"}
         if question := picked.get("answers"):
             ids = [option["id"] for option in question["options"]]
             if ids:

@@ -19,6 +19,7 @@ from exercises import tasks
 from exercises.models import Exercise
 from exercises.services import publish_exercises
 from tests.support.csrf import checked_request
+from tests.support.labs import HEIGHTS
 from tests.support.questions import QUESTIONS, question_form
 
 
@@ -129,6 +130,19 @@ class Person:
     def card(self, card):
         return self.api.get(f"/api/v1/cards/{card['id']}/").json()
 
+    def take(self, assignment, question):
+        """The page of the next answer that they are given to mark."""
+        return self.send(f"marking/{assignment.items.first().pk}/questions/{question}/start/").url
+
+    def mark(self, page, *lines, **fields):
+        """Ticks the rubric's lines by their places, and gives where that leads."""
+        offered = self.browser.get(page).context["lines"]
+        response = self.browser.post(page, {"lines": [offered[n][0].pk for n in lines], **fields})
+        return response.get("Location") or response.text
+
+    def release(self, assignment, do="release"):
+        return self.send(f"marking/{assignment.items.first().pk}/options/", do=do)
+
     def misconceptions(self):
         return [misconception.key for misconception, *_ in self.visit().context["to_review"]]
 
@@ -230,6 +244,17 @@ def exam(instructor, course):
 @pytest.fixture
 def set_exam(exam, assign):
     return lambda **rules: assign(exam.key, kind="quiz", **{"closes": 7} | rules)
+
+
+@pytest.fixture
+def lab(instructor, monkeypatch):
+    """The course's own: 5 points that are checked, 2 for a figure and 3 for a paragraph."""
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            "exercises.own.proving.prove_lab", lambda file, seeds: []
+        )  # It is proved once, in test_labs.py.
+        route = f"/api/v1/courses/{instructor.course.id}/exercises/"
+        return instructor.api.post(route, {"source": HEIGHTS}, "application/json").json()["slug"]
 
 
 @pytest.fixture

@@ -56,7 +56,14 @@ TYPED = {  # For a required field that is empty, by its name or else its type.
     "code": "ABC",
 }
 OPTIONAL = {"points": "1", "exercise:pca": "5", "front": "F", "back": "B", "prompt": "Why?"}
-OPTIONAL |= {"o0-text": "Yes", "o0-right": "on", "o1-text": "No", "due_at": "2030-01-01T00:00"}
+OPTIONAL |= {
+    "o0-text": "Yes",
+    "o0-right": "on",
+    "o1-text": "No",
+    "adjustment": "-1",
+    "text": "A line",
+    "due_at": "2030-01-01T00:00",
+}
 NOT_WORK = {"sessions.Session", "web.Receipt", "accounts.Strike", "exercises.Run"}
 
 

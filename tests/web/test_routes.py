@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver
@@ -14,6 +15,7 @@ from eigengrade.chapters.scaffolding import template
 from eigengrade.courses.models import Course, Enrollment, Extension, Role
 from eigengrade.courses.services.joining import activation_path
 from eigengrade.imports.models import CardImport
+from eigengrade.marking.models import HandMark
 from exercises import regrades, tasks
 from exercises.models import Exercise, Run
 from tests.support.sources import UNCENTERED
@@ -34,7 +36,8 @@ SITE = {
     "healthz language/ login/ join/ join/<code>/ activate/<enrollment>/<proof>/": ANYONE,
     "password/forgot/ password/<uidb64>/<token>/ api/v1/schema/": ANYONE,
     "/ courses/ account/ account/profile/ account/password/ api/v1/me/ api/v1/courses/": SIGNED_IN,
-    "logout/": SIGNED_IN,
+    "logout/ connect/": SIGNED_IN,
+    "attachments/<attachment>/ attachments/<attachment>/file/ marks/<mark>/": OWNER | STAFF,
     "account/tokens/<token>/revoke/": OWNER,
     "courses/new/": ADMINISTRATOR | INSTRUCTOR | {"outsider", "dropped"},  # Who may create courses.
     "site/accounts/ site/accounts/new/ site/accounts/<user>/": ADMINISTRATOR,
@@ -56,6 +59,13 @@ COURSE = {
     "/ grades/ exercises/ exercises/<slug>/ exercises/<slug>/history/": MEMBERS,
     "exercises/<slug>/destinations/ exercises/<slug>/draft/ exercises/<slug>/upload/": MEMBERS,
     "exercises/<slug>/run/ exercises/<slug>/submit/": MEMBERS,
+    "labs/ exercises/<slug>/notebook/ hand-ins/<slug>/": MEMBERS,
+    "assignments/<assignment>/notebook/ assignments/<assignment>/starter.ipynb": MEMBERS,
+    "hand-ins/new/ hand-ins/<slug>/edit/ marking/<item>/options/": INSTRUCTOR,
+    "marking/ marking/answers/<mark>/ marking/<item>/questions/<question>/": STAFF,
+    "marking/<item>/questions/<question>/start/ marking/rubrics/<rubric>/lines/new/": STAFF,
+    "marking/rubrics/<rubric>/lines/<line>/": STAFF,
+    "grades/<person>/<item>/marks/": OWNER | STAFF,
     "quizzes/ quizzes/<slug>/ glossary/": MEMBERS,
     "lessons/ lessons/<slug>/ lessons/<slug>/read/ lessons/<slug>/figures/<key>.json": MEMBERS,
     "cards/ cards/review/ cards/preferences/ cards/browse/ cards/mine/new/": MEMBERS,
@@ -91,6 +101,10 @@ COURSE = {
 COURSE_API = {
     "exercises/ exercises/<slug>/submissions/ assignments/ grades/": MEMBERS,
     "quizzes/ quizzes/<slug>/attempts/ cards/ cards/due/ lessons/": MEMBERS,
+    "labs/ labs/<slug>/submissions/ labs/<slug>/notebook/ exercises/<slug>/notebook/": MEMBERS,
+    "assignments/<assignment>/notebook/ assignments/<assignment>/submissions/ notebook/": MEMBERS,
+    "notebook/results/<id>/": OWNER,
+    "notebook/connections/": ANYONE,
     "gradebook/ gradebook.csv gradebook.xlsx": STAFF,
 }
 RULES = {
@@ -103,6 +117,7 @@ RULES = {
     for routes, allowed in rules.items()
     for route in routes.split()
 }
+TITLE = {"en": "Report", "zh-hant": "報告"}
 
 
 def plain(route):
@@ -180,6 +195,14 @@ def address(mei, instructor, course, assign, exam, monkeypatch):
     instructor.api.post(f"/api/v1/courses/{course.id}/exercises/", file, "application/json")
     usual["version"] = course.exercise_versions.get().id
     lose_wakes(monkeypatch, "proofs")
+    asked = course.file_requests.create(title=TITLE, instructions=TITLE)
+    essay = assign(asked.key, kind="file", title="Report")
+    file = SimpleUploadedFile("a.pdf", b"%PDF-")
+    mei.send(f"hand-ins/{asked.key}/", file=file, assignment=essay.pk)
+    instructor.take(essay, "file")
+    mark = HandMark.objects.get()
+    usual |= {"mark": mark.pk, "rubric": mark.rubric_id, "line": mark.rubric.lines.first().pk}
+    usual["attachment"] = mei.enrollment.attachments.get().pk
     special = {
         "cards": {"id": mei.due()[0]["id"]},
         "runs": {"id": Run.objects.get().pk, "case": "1"},
@@ -189,6 +212,10 @@ def address(mei, instructor, course, assign, exam, monkeypatch):
 
     def address(route, **others):
         values = usual | special.get(route.removeprefix("api/v1/").partition("/")[0], {}) | others
+        if "/hand-ins/" in route:
+            values["slug"] = asked.key
+        if "/marking/" in route or route.endswith("/marks/"):
+            values |= {"item": mark.rubric.item_id, "question": "file"}
         if "/mine/" in route:
             values["note"] = course.own_notes.get(owner=mei.enrollment).id
         if "/proofs/" in route:

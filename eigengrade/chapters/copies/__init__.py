@@ -8,22 +8,30 @@ import ast
 import re
 from functools import cache
 
-from eigengrade.chapters.chapter import ExerciseContent
-from eigengrade.chapters.library import PUBLIC_CHAPTERS, exercises
+from eigengrade.chapters.chapter import ExerciseContent, LabContent, Problem
+from eigengrade.chapters.library import PUBLIC_CHAPTERS, problems
 
 from .code import rewritten
+from .labs import lab_in
 from .options import options_for
 
 
 @cache
-def copyable() -> dict[str, ExerciseContent]:
-    """Those for which `up_to` can say what is valid."""
-    bundled = (each for each in exercises().values() if each.chapter in PUBLIC_CHAPTERS)
-    return {each.key: each for each in bundled if _code(each, in_full=False)}
+def copyable() -> dict[str, Problem]:
+    """The labs, and the exercises for which `up_to` can say what is valid."""
+    return {
+        each.key: each
+        for each in problems().values()
+        if each.chapter in PUBLIC_CHAPTERS
+        and (not isinstance(each, ExerciseContent) or _code(each, in_full=False))
+    }
 
 
-def as_one_file(content: ExerciseContent, language: str) -> str:
+def as_one_file(content: Problem, language: str) -> str:
     """Under a name of its own, since the original stays in the course."""
+    if isinstance(content, LabContent):
+        return lab_in(content, language)
+    assert isinstance(content, ExerciseContent)
     name = content.exercise.function
     statement = re.sub(rf"(?<=`){name}(?=[(`])", f"my_{name}", content.statement[language].strip())
     code = re.sub(rf"(?<![\w.]){name}(?=\()", f"my_{name}", _code(content, in_full=True) or "")

@@ -1,6 +1,9 @@
 from .assignments import (
     CARDS,
+    CODE,
     EXERCISE,
+    FILE,
+    LAB,
     QUIZ,
     Assignment,
     Category,
@@ -10,20 +13,26 @@ from .assignments import (
     Keep,
     Reveal,
 )
+from .attachments import Attachment
 from .content import Chapter, ContentRow, Misconception
-from .findings import Finding
+from .findings import MARK, Finding
 from .own_exercises import OWN, ExerciseVersion, OwnExercise, content_of_version, own_chapter
 from .people import STAFF, Application, Course, Enrollment, Role
 from .rewordings import Rewording
 
 __all__ = [
     "CARDS",
+    "CODE",
     "EXERCISE",
+    "FILE",
+    "LAB",
+    "MARK",
     "OWN",
     "QUIZ",
     "STAFF",
     "Application",
     "Assignment",
+    "Attachment",
     "Category",
     "Chapter",
     "ContentRow",

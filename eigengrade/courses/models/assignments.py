@@ -11,7 +11,8 @@ from django.utils.translation import gettext_lazy as _
 
 from .people import Course, Enrollment
 
-EXERCISE = "exercise"
+EXERCISE, LAB = CODE = "exercise", "lab"  # No key of one of these kinds is also the other's.
+FILE = "file"
 QUIZ = "quiz"  # The kind of item that time limits and the revealing of answers are for.
 CARDS = "cards"  # The kind that gives points for days of review.
 
@@ -108,6 +109,10 @@ class Assignment(models.Model):
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone or self.course.time_zone)
 
+    def penalty(self, days_late: int) -> Decimal:
+        """In percent of what an attempt earned."""
+        return min(self.late_penalty * days_late, Decimal(100))
+
     @cached_property
     def kinds(self) -> set[str]:
         return {item.kind for item in self.items.all() if not item.is_removed}
@@ -122,6 +127,9 @@ class Item(models.Model):
     points = models.DecimalField(max_digits=6, decimal_places=2)
     position = models.PositiveSmallIntegerField(default=0)
     is_removed = models.BooleanField(default=False)  # Its work counts again if it is put back.
+    # Of whatever in it is marked by hand.
+    are_marks_released = models.BooleanField(default=False, db_default=False)
+    hides_names = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         ordering = ("position",)
@@ -142,8 +150,8 @@ class Item(models.Model):
 
     @cached_property
     def gives_partial_credit(self) -> bool:
-        """Each question of a quiz stands by itself, and so does each day of review."""
-        return self.kind in (QUIZ, CARDS) or self.assignment.credit == Credit.PARTIAL
+        """A question, a step and a day of review each stand by themselves."""
+        return self.kind != EXERCISE or self.assignment.credit == Credit.PARTIAL
 
 
 class Extension(models.Model):

@@ -5,6 +5,8 @@ from .assignments import QUIZ, Assignment
 from .content import Misconception
 from .people import Enrollment
 
+MARK = "mark"  # Stands for the kind of item, where a line of a rubric showed it.
+
 
 class Finding(models.Model):
     """One piece of work showed a misconception, or got that same point right.
@@ -40,7 +42,9 @@ class Finding(models.Model):
         return f"{self.misconception} in {self.source}"
 
     def get_absolute_url(self) -> str:
-        return reverse("answer" if self.item_kind == QUIZ else "submission", args=[self.source])
+        return reverse(
+            {QUIZ: "answer", MARK: "mark"}.get(self.item_kind, "submission"), args=[self.source]
+        )
 
     @property
     def key(self) -> str:

@@ -1,13 +1,15 @@
-"""One-file exercises by a course's instructors. `exercises.own` proves and publishes them."""
+"""Exercises and labs by a course's instructors. `exercises.own` proves and publishes them."""
 
 import uuid
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 from django.db import models
 from django.utils import timezone
 
-from eigengrade.chapters.chapter import ExerciseContent
+from eigengrade.chapters.chapter import Problem
+from eigengrade.chapters.lab_files import lab_content, lab_file
 from eigengrade.chapters.one_file import content_of
 from grader.one_file import OneFile
 
@@ -44,26 +46,25 @@ class ExerciseVersion(models.Model):
         return f"{self.key} ({self.number})" if self.number else self.key
 
     @property
-    def content(self) -> ExerciseContent:
+    def content(self) -> Problem:
         return content_of_version(self.id)
 
 
 @lru_cache(maxsize=256)
-def content_of_version(id: uuid.UUID) -> ExerciseContent:
+def content_of_version(id: uuid.UUID) -> Problem:
     version = ExerciseVersion.objects.get(pk=id)
-    return replace(
-        content_of(OneFile(version.source, version.description)),
-        chapter=own_chapter(version.course_id),
-        version=id,
-        stored_examples=version.examples,
-        misconception_ids=version.misconception_ids,
-    )
+    source, about = version.source, version.description
+    facts: dict[str, Any] = {"chapter": own_chapter(version.course_id), "version": id}
+    facts["misconception_ids"] = version.misconception_ids
+    if "steps" in about:
+        return replace(lab_content(lab_file(source, about)), **facts)
+    return replace(content_of(OneFile(source, about)), stored_examples=version.examples, **facts)
 
 
 class OwnExercise(models.Model):
     """Which version a course offers, and to whom."""
 
-    id = models.CharField(primary_key=True, max_length=129)  # As `ExerciseContent.id`.
+    id = models.CharField(primary_key=True, max_length=129)  # As `Problem.id`.
     course = models.ForeignKey("courses.Course", models.PROTECT, related_name="own_exercises")
     version = models.ForeignKey(ExerciseVersion, models.PROTECT, related_name="+")
     topic = models.SlugField(max_length=64, blank=True, db_index=False)
@@ -81,5 +82,5 @@ class OwnExercise(models.Model):
         return self.id.partition("/")[2]
 
     @property
-    def content(self) -> ExerciseContent:
+    def content(self) -> Problem:
         return content_of_version(self.version_id)

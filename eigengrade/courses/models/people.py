@@ -5,6 +5,7 @@ import secrets
 import uuid
 from dataclasses import replace
 from functools import cached_property
+from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from django.db import models
@@ -20,6 +21,8 @@ from .own_exercises import OwnExercise
 from .rewordings import Rewording
 
 _SEEDS_PER_COURSE = 4
+
+P = TypeVar("P", bound=files.Problem)
 
 
 def draw_seeds() -> list[int]:
@@ -65,31 +68,51 @@ class Course(models.Model):
         if not self.own:
             return {key: self.worded(each) for key, each in self.content.exercises.items()}
         placed = {each.key: each for topic in self.topics.values() for each in topic.exercises}
-        return placed | {key: own.content for key, own in self.own.items()}
+        return placed | {each.key: each for each in self._own_of(files.ExerciseContent)}
+
+    @property
+    def labs(self) -> dict[str, files.LabContent]:
+        """Likewise."""
+        theirs = {key: each for key, each in self.content.labs.items() if key not in self.own}
+        return theirs | {each.key: each for each in self._own_of(files.LabContent)}
+
+    @property
+    def problems(self) -> dict[str, files.Problem]:
+        return {**self.exercises, **self.labs}
 
     @property
     def topics(self) -> dict[str, files.Topic]:
         """With their exercises as `exercises` has them. Hidden ones too."""
         return {
-            topic.key: replace(topic, exercises=self._exercises_in(topic))
+            topic.key: replace(
+                topic, exercises=self._exercises_in(topic), labs=self._labs_in(topic)
+            )
             for topic in self.content.topics
         }
 
     def _exercises_in(self, topic: files.Topic) -> list[files.ExerciseContent]:
         """If a chapter later gains the key of one of the course's own, the course keeps its own."""
         theirs = [self.worded(each) for each in topic.exercises if each.key not in self.own]
-        return theirs + [own.content for own in self.own.values() if own.topic == topic.key]
+        return theirs + self._own_of(files.ExerciseContent, topic.key)
+
+    def _labs_in(self, topic: files.Topic) -> list[files.LabContent]:
+        theirs = [each for each in topic.labs if each.key not in self.own]
+        return theirs + self._own_of(files.LabContent, topic.key)
+
+    def _own_of(self, kind: type[P], topic: str | None = None) -> list[P]:
+        placed = (own.content for own in self.own.values() if topic in (None, own.topic))
+        return [content for content in placed if isinstance(content, kind)]
 
     @cached_property
     def own(self) -> dict[str, OwnExercise]:
-        """The exercises that its instructors have published, by slug."""
+        """The exercises and labs that its instructors have published, by slug."""
         return {own.key: own for own in self.own_exercises.all()} if self.has_own_exercises else {}
 
     @property
     def misconceptions(self) -> dict[str, files.Misconception]:
         return self.content.misconceptions
 
-    def worded(self, original: files.ExerciseContent) -> files.ExerciseContent:
+    def worded(self, original: P) -> P:
         rewording = self._rewordings.get(original.id)
         return rewording.applied_to(original) if rewording else original
 
@@ -151,9 +174,14 @@ class Enrollment(models.Model):
     def is_instructor(self) -> bool:
         return self.role == Role.INSTRUCTOR
 
-    def seed_for(self, key: str) -> int:
-        """Always the same for one student and one item, so the same work gets the same score."""
-        digest = hashlib.sha256(f"{self.public_id}/{key}".encode()).digest()
+    def seed_for(self, problem: files.Problem) -> int:
+        """Always the same for one student and one problem, so the same work gets the same score.
+
+        A lab's sample is no secret from its student, so each student has another.
+        """
+        digest = hashlib.sha256(f"{self.public_id}/{problem.key}".encode()).digest()
+        if isinstance(problem, files.LabContent):
+            return int.from_bytes(digest[:7])
         return int(self.course.seeds[int.from_bytes(digest) % len(self.course.seeds)])
 
 

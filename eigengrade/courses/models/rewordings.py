@@ -1,8 +1,11 @@
 from dataclasses import replace
+from typing import TypeVar
 
 from django.db import models
 
-from eigengrade.chapters.chapter import ExerciseContent
+from eigengrade.chapters.chapter import Problem
+
+P = TypeVar("P", bound=Problem)
 
 
 class Rewording(models.Model):
@@ -26,7 +29,7 @@ class Rewording(models.Model):
     def __str__(self) -> str:
         return self.exercise
 
-    def applied_to(self, original: ExerciseContent) -> ExerciseContent:
+    def applied_to(self, original: P) -> P:
         return replace(
             original,
             title={**original.title, **self.title},

@@ -27,7 +27,7 @@ def check_rate(in_the_last_minute: int) -> None:
         raise Throttled("throttled", message % {"count": settings.MOST_PER_MINUTE}, retry_after=60)
 
 
-def _default_assignment(set_in: list[SetItem], now: datetime) -> UUID | None:
+def default_assignment(set_in: list[SetItem], now: datetime) -> UUID | None:
     """For work that does not say: the one open assignment, if handing in there can do no harm."""
     places = [place for place in set_in if place.terms.is_open(now)]
     if not places:
@@ -52,7 +52,7 @@ def admit(
     """The item that work on `what`, a kind and a key, counts for, or None for practice."""
     places = set_items(enrollment, *what)
     if assignment == "default":
-        assignment = _default_assignment(places, now)
+        assignment = default_assignment(places, now)
     if assignment is None:
         if is_hidden_from(enrollment, *what, now):
             raise Refused("practice_closed", _("This assignment has not opened yet."))

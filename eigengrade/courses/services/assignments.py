@@ -12,7 +12,7 @@ from eigengrade.accounts.models import Action
 from eigengrade.courses.models import Assignment, Category, Enrollment, Extension, Item
 from eigengrade.courses.naming import unused
 from eigengrade.web.refusals import Refused
-from eigengrade.web.undo import Snapshot, row_of
+from eigengrade.web.undo import Snapshot, deleted_with, row_of
 
 from .courses import lock, log
 
@@ -43,8 +43,8 @@ def save_assignment(
 
 @transaction.atomic
 def delete_assignment(me: Enrollment, assignment: Assignment) -> None:
-    before = _snapshot(assignment)
     try:
+        before = Snapshot(*deleted_with(assignment))
         assignment.delete()
     except ProtectedError:
         message = _("This assignment has work or grades. Unpublish it instead.")

@@ -9,7 +9,7 @@ from django.utils.safestring import mark_safe
 from math_core import LatexError
 
 from eigengrade.chapters import markup
-from eigengrade.chapters.chapter import ExerciseContent
+from eigengrade.chapters.chapter import Problem
 from eigengrade.chapters.limits import OverLimit
 from eigengrade.chapters.markup import Text
 from eigengrade.courses.models import Course, Enrollment
@@ -30,7 +30,7 @@ def chapter_titles(reader: Enrollment) -> str:
 
 
 @register.filter
-def worded_title(content: ExerciseContent | None, course: Course) -> str:
+def worded_title(content: Problem | None, course: Course) -> str:
     """For an exercise that did not come from `Course.exercises`."""
     return local(course.worded(content).title) if content else ""
 
@@ -49,6 +49,12 @@ def inline_markdown(text: str) -> str:
 def short_markdown(text: str) -> str:
     """One line is no block, so that the option "> 0.5" is not taken for a quotation."""
     return markdown(text) if "\n" in text.strip() or "$$" in text else inline_markdown(text)
+
+
+@register.filter
+def as_written(text: str) -> str:
+    """A student's prose. Its line breaks are kept, and an indent does not make it code."""
+    return markdown("  \n".join(line.strip() for line in text.splitlines()))
 
 
 @register.filter

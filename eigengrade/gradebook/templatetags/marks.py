@@ -57,7 +57,7 @@ def page_in(item: Item, course: Course) -> str:
 @register.inclusion_tag("gradebook/working.html")
 def working(mark: Mark) -> dict[str, Any]:
     """How the mark came about."""
-    counted, penalty = mark.counted, policy.penalty(mark.item.assignment, mark.days_late)
+    counted, penalty = mark.counted, mark.item.assignment.penalty(mark.days_late)
     share = Fraction(100 * (counted.earned or 0), counted.out_of or 1) if counted else None
     return {"mark": mark, "penalty": penalty, "share": share}
 

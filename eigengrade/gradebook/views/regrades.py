@@ -12,11 +12,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from eigengrade.courses.access import for_instructors
-from eigengrade.courses.models import Enrollment
+from eigengrade.courses.models import CODE, EXERCISE, LAB, Enrollment
 from eigengrade.courses.selectors import students_of
 from eigengrade.gradebook.book import Book
-from exercises import regrades, scores
-from exercises.models import KIND, PENDING, Regrade
+from exercises import lab_scores, regrades, scores
+from exercises.models import PENDING, Regrade
 from exercises.selectors import student_exercise_of
 
 _DECISIONS = {"apply": regrades.apply, "discard": regrades.discard, "undo": regrades.undo}
@@ -29,7 +29,7 @@ def listing(request: HttpRequest, me: Enrollment) -> HttpResponse:
             me, student_exercise_of(me, request.POST.get("exercise", "")).exercise
         )
         return redirect("regrade", me.course_id, started.id)
-    exercises = me.course.exercises
+    exercises = me.course.problems
     context = {
         "tab": "gradebook",
         "exercises": [(exercises[key], n) for key, n in scores.freshness(me.course).items() if n],
@@ -67,9 +67,11 @@ def regrade(request: HttpRequest, me: Enrollment, regrade: UUID) -> HttpResponse
 
 
 def _preview(regrade: Regrade) -> dict[str, Any]:
-    book = Book(regrade.course, timezone.now(), kind=KIND, key=regrade.exercise.key)
+    book = Book(regrade.course, timezone.now(), kind__in=CODE, key=regrade.exercise.key)
     students = list(students_of(regrade.course))
-    anew = book.rows(students, {KIND: partial(scores.attempts, as_if=regrade)})
+    instead = {EXERCISE: partial(scores.attempts, as_if=regrade)}
+    instead[LAB] = partial(lab_scores.attempts, as_if=regrade)
+    anew = book.rows(students, instead)
     pairs = [
         (before.student, old, new)
         for before, after in zip(book.rows(students), anew, strict=True)

@@ -11,7 +11,12 @@ from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from django.db import connections
 
-from eigengrade.site.background import Sweeper, Worker, settle_memory
+from eigengrade.site.background import (
+    Sweeper,
+    Worker,
+    close_idle_fork_servers_for_ever,
+    settle_memory,
+)
 from eigengrade.site.connection_pool import use_pool
 from exercises.queue import waiting
 
@@ -43,6 +48,8 @@ def _work(application: Any, listener: socket.socket, grades: bool, parent: Super
     services: list[Worker | Sweeper] = [Worker(), Sweeper()] if grades else []
     for service in services:
         service.start()
+    if not grades:
+        threading.Thread(target=close_idle_fork_servers_for_ever, daemon=True).start()
     if settings.REDIS_URL:
         threading.Thread(target=waiting.listen, name="verdicts", daemon=True).start()
     import_module(settings.ROOT_URLCONF)

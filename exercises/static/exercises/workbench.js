@@ -1,6 +1,7 @@
 import { getFrom } from "../eigengrade/post.js";
 import { keepDraft } from "./draft.js";
 import { createEditor } from "./editor.js";
+import { createLabEditor } from "./lab.js";
 import { checkSize, post } from "./server.js";
 import { markInEditor } from "./suspects.js";
 import { fill, follow, followExplanation, onLineClick } from "./verdicts.js";
@@ -9,16 +10,17 @@ const $ = (id) => document.getElementById(id);
 const [panel, result, history, file] = ["panel", "result", "history", "file"].map($);
 const { code, version, starter, earlier } = JSON.parse($("editor-data").textContent);
 
-const editor = createEditor($("editor"), code, panel.dataset.label, {
+const editor = ($("steps") ? createLabEditor : createEditor)($("steps") ?? $("editor"), code, panel.dataset.label, {
   Enter: () => handIn("run"),
   "Shift-Enter": () => handIn("submit"),
   S: () => draft.save(),
 });
 const draft = keepDraft(panel, editor, version);
-const markSuspects = markInEditor(result, editor);
+const markResult = editor.place ? () => editor.place(result) : markInEditor(result, editor);
 
 let isBusy = false;
 let historyPage = 1;
+let uploaded = {}; // The notebook that the code came from, for as long as the code is unchanged.
 
 async function handIn(action, again = "") {
   if (isBusy) return;
@@ -29,7 +31,8 @@ async function handIn(action, again = "") {
   try {
     const code = editor.getValue();
     checkSize(panel, new Blob([code]).size);
-    fill(result, await post(panel, action, { code, again, assignment: chosenAssignment() }));
+    const notebook = code === uploaded.code ? uploaded.notebook : "";
+    fill(result, await post(panel, action, { code, again, notebook, assignment: chosenAssignment() }));
   } catch (error) {
     if (!error.isPassing) showDestinations();
     const { notRun, notSubmitted, unconfirmed } = panel.dataset;
@@ -40,12 +43,14 @@ async function handIn(action, again = "") {
     setBusy(false);
   }
   showRequest(null);
-  markSuspects();
+  if (!editor.place) markResult();
   const { repeat } = result.firstElementChild.dataset;
   $("repeat").hidden = !repeat;
   $("again").onclick = () => handIn(action, repeat);
+  setBusy(Boolean(editor.place)); // A lab's verdict may be out of sight, and its buttons are not.
   await follow(result);
-  announce();
+  setBusy(false);
+  announce(action === "run");
   explain();
   if (action === "submit") await Promise.all([showHistory(1), showDestinations()]);
 }
@@ -63,9 +68,9 @@ function showRequest(title, error) {
 }
 
 function explain() {
-  markSuspects();
+  markResult();
   followExplanation(result, () => {
-    markSuspects();
+    markResult();
     $("announcement").textContent = result.querySelector(".explanation")?.innerText ?? "";
     showHistory(historyPage); // It may have found a name.
   });
@@ -92,10 +97,10 @@ function setBusy(busy) {
   for (const button of [$("run"), $("submit")]) button.ariaDisabled = String(busy);
 }
 
-function announce() {
+function announce(isRun) {
   const verdict = result.querySelector(".verdict");
   $("announcement").textContent = verdict.innerText;
-  verdict.scrollIntoView({ block: "nearest" });
+  if (!(editor.place && isRun)) verdict.scrollIntoView({ block: "nearest" }); // A lab's shows beside each step.
   if (!matchMedia("(prefers-reduced-motion: reduce)").matches) {
     verdict.animate({ opacity: [0.2, 1] }, 250); // Shows that an unchanged verdict is a new one.
   }
@@ -118,7 +123,9 @@ async function upload() {
   if (!chosen) return;
   try {
     checkSize(panel, chosen.size, /\.(ipynb|json|txt)$/i.test(chosen.name));
-    replaceCode(JSON.parse(await post(panel, "upload", { file: chosen })).code);
+    const { code, notebook } = JSON.parse(await post(panel, "upload", { file: chosen }));
+    await replaceCode(code);
+    uploaded = { code: editor.getValue(), notebook };
   } catch (error) {
     report(error);
   }
@@ -152,10 +159,10 @@ history.onclick = async ({ target }) => {
   report(isShown ? null : { message: panel.dataset.offline });
   if (isShown) history.querySelector("a").focus();
 };
-onLineClick(result, (line, text) => {
+onLineClick($("workspace"), (line, text) => {
   editor.gotoLine(whereItIsNow(line, text), 0);
   editor.focus();
-  panel.scrollIntoView({ block: "nearest" });
+  if (!editor.place) panel.scrollIntoView({ block: "nearest" });
 });
 
 if (earlier !== null) {

@@ -106,7 +106,9 @@ class Notebook:
     def _run_cell(self, cell: _Cell, names: dict[str, Any]) -> None:
         """It goes on after an error, since a failed import or download seldom spoils the rest."""
         assigned = (name for s in cell.statements for name in s.names.binds if name in self._kinds)
-        if cell.step in self._shown:  # A cell that was run again replaces what it showed.
+        if (
+            cell.step is not None and cell.step in self._shown
+        ):  # A cell that was run again replaces what it showed.
             self._step, self._shown[cell.step] = cell.step, _Shown()
         else:
             self._step = next(assigned, self._step)

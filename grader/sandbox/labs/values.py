@@ -105,7 +105,8 @@ def unpacked(sent: Any) -> Value | Opaque:
 
 
 def _label(label: Any) -> Label:
-    is_whole = isinstance(label, int | float | np.number) and abs(label) < 2**53 and label % 1 == 0
+    is_number = isinstance(label, int | float | np.integer | np.floating)
+    is_whole = is_number and abs(label) < 2**53 and label % 1 == 0
     return int(label) if is_whole else str(label)[:LONGEST_TEXT]
 
 

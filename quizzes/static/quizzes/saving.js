@@ -21,7 +21,7 @@ const newRevision = () => crypto.getRandomValues(new BigUint64Array(1))[0].toStr
 const contentOf = (answer) => JSON.stringify([answer.getAll("options").sort(), (answer.get("value") ?? "").trim()]);
 
 function fill(form, answer) {
-  for (const input of form.querySelectorAll("input")) {
+  for (const input of form.querySelectorAll("input, textarea")) {
     if (input.name === "value") input.value = answer.get("value") ?? "";
     else input.checked = answer.getAll("options").includes(input.value);
   }
@@ -67,7 +67,7 @@ export function keepAnswer(form, words) {
     if (!answer) return true;
     replaces.add(answer.get("revision"));
     try {
-      const reply = await postTo(address, answer, { ...words, offline: words.kept }, { keepalive: true });
+      const reply = await postTo(address, answer, { ...words, offline: words.kept }, { keepalive: String(answer).length < 30_000 });
       if (unsent === answer) settle(reply ? standing(JSON.parse(reply)) : answer);
     } catch (error) {
       if (unsent === answer) fail(error);
@@ -93,7 +93,7 @@ export function keepAnswer(form, words) {
   }
 
   function fail(error) {
-    tell(form, `${words.unsaved} · ${error.message} ${saved ? words.stands + saved : ""}`, true);
+    tell(form, `${words.unsaved} · ${error.message} ${saved ? words.stands + saved.replace(/^(.{200}).+/s, "$1…") : ""}`, true);
     if (error.isPassing) sendAfter(AFTER_FAILURE);
     if (error.status === 409) location.reload(); // It has ended, by the clock or in another tab.
   }

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 
-from eigengrade.chapters.chapter import ExerciseContent
+from eigengrade.chapters.chapter import ExerciseContent, LabContent, Problem
 from eigengrade.chapters.feedback import describe, no_verdict, refused
 from eigengrade.chapters.files import describe_error
 from eigengrade.chapters.plaintext import report_lines
@@ -13,6 +13,7 @@ from eigengrade.site.management.arguments import exercise_name, exercise_named, 
 from grader.explanation import explain
 from grader.grading import grade, shared_sandbox
 from grader.intake import Refusal, size_limit, source_from_file
+from grader.labs import grade_lab
 from grader.one_file import Malformed
 from grader.one_file.proof import fault_of, sentence
 from grader.reports.messages import LANGUAGES
@@ -49,11 +50,14 @@ class Command(BaseCommand):
         sys.exit(worst)
 
     def _report(
-        self, sandbox: Sandbox, content: ExerciseContent, file: str, seed: int, language: str
+        self, sandbox: Sandbox, content: Problem, file: str, seed: int, language: str
     ) -> Json:
         try:
             with Path(file).open("rb") as stream:
                 source = source_from_file(file, stream.read(size_limit(file) + 1))
+            if isinstance(content, LabContent):
+                return describe(grade_lab(content.file, source, seed), content, source, language)
+            assert isinstance(content, ExerciseContent)
             report = grade(sandbox, content.exercise, source, seed)
             report = explain(sandbox, content.exercise, source, report)
             return describe(report, content, source, language)
