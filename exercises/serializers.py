@@ -176,6 +176,7 @@ class StepSerializer(OutputSerializer):
     outcome = s.CharField(help_text=f"One of {', '.join(catalog()['step-outcomes'])}.")
     message = s.CharField()
     mistake = MistakeSerializer(allow_null=True)
+    value = s.JSONField(allow_null=True, help_text="The shape and corner of the student's own.")
     text = s.CharField(help_text="Of a written step.")
 
 

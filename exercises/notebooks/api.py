@@ -26,7 +26,7 @@ from exercises.models import Evaluation, Job
 from exercises.queue.waiting import wait_for
 from exercises.selectors import student_exercise_of
 from exercises.serializers import AssignmentField, SourceField, SubmissionSerializer, WaitSerializer
-from exercises.uploads import keep_notebook, source_from_upload
+from exercises.uploads import source_from_upload
 from grader.intake import source_from_cells
 
 from . import services
@@ -113,7 +113,7 @@ class AssignmentUpload(generics.GenericAPIView[Any]):
         file = UploadSerializer().run_validation(request.data)["file"]
         source, until = source_from_upload(file), time.monotonic() + seconds_to_wait(request)
         results = []
-        outcomes = services.submit_all(me, problems, source, assignment, keep_notebook(me, file))
+        outcomes = services.submit_all(me, problems, source, assignment, file)
         for problem, job, remark in outcomes:
             if isinstance(job, Evaluation):
                 wait_for(job, until - time.monotonic())

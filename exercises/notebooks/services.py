@@ -2,18 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 from uuid import UUID
 
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
 from django.http import Http404
 from django.utils.translation import gettext as _
 
 from eigengrade.chapters.chapter import Problem
-from eigengrade.courses.models import CODE, Assignment, Attachment, Enrollment, Item
+from eigengrade.courses.models import CODE, Assignment, Enrollment, Item
 from eigengrade.courses.visibility import has_opened
 from eigengrade.web.refusals import Invalid, Refused
 from exercises import services
 from exercises.models import Job
+from exercises.uploads import keep_notebook
 
 
 class Outcome(NamedTuple):
@@ -44,9 +47,13 @@ def submit_all(
     problems: Sequence[Problem],
     source: str,
     assignment: UUID | Literal["default"] | None,
-    notebook: Attachment | None = None,
+    file: "UploadedFile[Any] | None" = None,
 ) -> list[Outcome]:
+    """`file` is what the source was taken from."""
+
+    @transaction.atomic  # So that a file which is refused is not kept.
     def submit(problem: Problem, place: int) -> Outcome:
+        notebook = keep_notebook(student, file) if file else None
         evaluation, is_new = services.submit_if_changed(
             student, problem, source, assignment, notebook=notebook, more_room=place
         )

@@ -25,7 +25,7 @@ from eigengrade.web.forms import posted, refusals_on
 from eigengrade.web.language import reader_language
 from eigengrade.web.refusals import Invalid
 from exercises.selectors import attempts_used, student_exercise_of, work_on
-from exercises.uploads import keep_notebook, source_from_upload
+from exercises.uploads import source_from_upload
 from grader.intake import Refusal
 
 from . import services
@@ -93,7 +93,7 @@ def _hand_in(request: HttpRequest, me: Enrollment, assignment: UUID, chosen: lis
         source = source_from_upload(files[0])
     except Refusal as refusal:
         raise Invalid(refusal.key, refusal.message(reader_language())) from None
-    outcomes = services.submit_all(me, chosen, source, assignment, keep_notebook(me, files[0]))
+    outcomes = services.submit_all(me, chosen, source, assignment, files[0])
     if count := sum(not outcome.remark for outcome in outcomes):
         messages.success(request, _("Handed in: %(count)d.") % {"count": count})
     for problem, _job, remark in (outcome for outcome in outcomes if outcome.remark):

@@ -70,7 +70,8 @@ def test_a_students_solution_passes_and_the_starter_earns_nothing(slug):
         {"shares": "shares = model.explained_variance_ratio_[:, None]"},
         {"second_variable": "second_variable = ' urbanpop'"},
         {
-            "shares": "shares = model.explained_variance_ratio_\nimport seaborn as sns\n%matplotlib inline\n!ls\nfor (",
+            "shares": "shares = model.explained_variance_ratio_\n"
+            "import seaborn as sns\n%matplotlib inline\n!ls\nfor (",
         },
         {
             "second_variable": "second_variable = 'UrbanPop'\n"
