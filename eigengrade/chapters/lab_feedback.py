@@ -7,6 +7,7 @@ from grader.labs.author import LIMITS
 from grader.reports.messages import say
 from grader.reports.report import Json, Report
 from grader.reports.wording import Wording
+from grader.sandbox import CELL_MARK
 from grader.sandbox.labs import figures, running
 from grader.sandbox.labs.description import BY_HAND
 
@@ -19,6 +20,18 @@ _FIGURE_LIMITS = {
 }
 
 
+class _StepWording(Wording):
+    def frame(self, line: int) -> Json:
+        """A step's editor counts its lines from the step's mark."""
+        frame = super().frame(line)
+        for count, above in enumerate(reversed(self._lines[: line - 1]), 1):
+            if running.STEP_MARK.match(above):
+                return frame | {"place": say(self._language, "places", "line", line=count)}
+            if CELL_MARK.match(above):
+                break
+        return frame
+
+
 def describe_steps(
     report: Report,
     lab: LabContent | None,
@@ -27,7 +40,7 @@ def describe_steps(
     describe_mistake: Callable[[str], Json],
 ) -> Json:
     """The fields in which it differs from an exercise's."""
-    wording = Wording(language, source, "", replace(LIMITS, cpu_seconds=running.CODE_SECONDS))
+    wording = _StepWording(language, source, "", replace(LIMITS, cpu_seconds=running.CODE_SECONDS))
 
     def title(key: str) -> str:
         return lab.steps[key].title[language] if lab and key in lab.steps else key
