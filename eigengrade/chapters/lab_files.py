@@ -31,12 +31,17 @@ def load_lab(path: Path, faults: Faults) -> LabContent | None:
 
 def lab_file(source: str, about: LabDescription, *folders: Path) -> LabFile:
     """It may name the bundled chapter's data, and that in these folders. Else it is Malformed."""
-    paths = (p for f in (BUNDLED / "unsupervised/data", *folders) for p in sorted(f.glob("*.csv*")))
-    data = {path.name.partition(".")[0].replace("-", "_"): path for path in paths}
+    data = data_files(*folders)
     names = about["parameters"][1:]
     for name in (name for name in names if name not in data):
         raise Malformed("unknown-file", about["line"], name=name, choices=", ".join(data))
     return LabFile(source, about, [data[name] for name in names])
+
+
+def data_files(*folders: Path) -> dict[str, Path]:
+    """The bundled chapter's CSV files and those in these folders, by the names that code uses."""
+    paths = (p for f in (BUNDLED / "unsupervised/data", *folders) for p in sorted(f.glob("*.csv*")))
+    return {path.name.partition(".")[0].replace("-", "_"): path for path in paths}
 
 
 def lab_content(

@@ -9,6 +9,7 @@ from grader.reports.messages import LANGUAGES
 from . import markup
 from .chapter import Chapter
 from .files import Faults, describe_error
+from .lesson_outputs import check_outputs
 from .lessons import Lesson
 
 _LESSON = re.compile(r"(?:\.\./([\w-]+)/)?(?:#([\w-]+))?")
@@ -36,6 +37,8 @@ def check_lesson(chapter: Chapter, key: str, lesson: Lesson) -> Iterator[str]:
             build().data(LANGUAGES[0])
         except Exception as error:
             faults.add(path / "figures.py", f"{name}, {describe_error(error)}")
+    for fault in check_outputs(lesson):
+        faults.add(path, fault)
     yield from faults
 
 

@@ -22,12 +22,15 @@ def load_lesson(folder: Path, name: str, faults: Faults) -> Lesson | None:
             [b.shape for b in other.blocks] != [b.shape for b in first.blocks] for other in rest
         ):
             faults.add(folder, f"the languages of the {name} differ in the blocks of #{first.key}")
+    runs = [key for section in sections["en"] for key in section.named("run")]
+    if len(set(runs)) < len(runs):
+        faults.add(folder, f"two runs of the {name} have the same key")
     keys = [key for section in sections["en"] for key in section.named("figure")]
     defined = (faults.execute(folder / "figures.py") or {}) if keys else {}
     figures = {key: defined.get(key.replace("-", "_")) for key in keys}
     for key in (key for key, build in figures.items() if not callable(build)):
         faults.add(folder / "figures.py", f"must define {key.replace('-', '_')}()")
-    return Lesson(sections, {key: build for key, build in figures.items() if build})
+    return Lesson(sections, {key: build for key, build in figures.items() if build}, folder)
 
 
 def _sections(path: Path, faults: Faults) -> list[Section]:

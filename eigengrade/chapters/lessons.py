@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from grader.figures import Figure
@@ -10,7 +11,9 @@ from grader.figures import Figure
 _HEADING = re.compile(r"## (.+?) \{#([a-z0-9-]+)( \.extension)?\}\s*")
 _DIRECTIVE = re.compile(r"::: (\w+) *(.*?)\s*")
 _OPTION = re.compile(r"- \[([ x])\] (.+?) :: (.+)")
-_CONTAINERS = ("fold", "check", "figure")
+_CONTAINERS = ("fold", "run", "check", "figure")
+_QUESTIONS = ("check", "figure")
+_CODE = re.compile(r"(?s)\s*```python\n(.*)\n```\s*")
 
 
 class Malformed(ValueError):
@@ -25,10 +28,15 @@ class Option(NamedTuple):
 
 @dataclass
 class Block:
-    kind: str  # prose, fold, check, figure or pitfalls
-    name: str = ""  # A fold's title, a figure's key, or the keys of misconceptions.
+    kind: str  # prose, fold, run, check, figure or pitfalls
+    name: str = ""  # A fold's title, the key of a figure or a run, or the keys of misconceptions.
     text: str = ""
     options: list[Option] = field(default_factory=list)
+
+    @property
+    def code(self) -> str:
+        """Of a run."""
+        return found[1] if (found := _CODE.fullmatch(self.text)) else ""
 
     @property
     def shape(self) -> tuple[object, ...]:
@@ -60,12 +68,19 @@ class Section:
 class Lesson:
     sections: Mapping[str, list[Section]]  # By language.
     figures: Mapping[str, Callable[[], Figure]]
+    folder: Path
     chapter: str = ""
 
     @property
     def outline(self) -> list[Section]:
         """For keys and links, which both languages share."""
         return self.sections["en"]
+
+    @property
+    def runs(self) -> dict[str, str]:
+        """The code of each block that can be run, by its key."""
+        blocks = (block for section in self.outline for block in section.blocks)
+        return {block.name: block.code for block in blocks if block.kind == "run"}
 
 
 def parse(source: str) -> list[Section]:
@@ -99,7 +114,7 @@ def _block(number: int, kind: str, name: str, lines: Iterator[tuple[int, str]]) 
             break
         if line.startswith(":::"):
             raise Malformed(f"line {number}: close the {kind} with ::: before another block")
-        if kind != "fold" and (option := _OPTION.fullmatch(line)):
+        if kind in _QUESTIONS and (option := _OPTION.fullmatch(line)):
             block.options.append(Option(option[1] == "x", option[2], option[3]))
         elif block.options and line.strip():
             raise Malformed(f"line {number}: write each option as `- [ ] text :: why`, on one line")
@@ -107,6 +122,10 @@ def _block(number: int, kind: str, name: str, lines: Iterator[tuple[int, str]]) 
             block.text += f"{line}\n"
     else:
         raise Malformed(f"line {number}: the {kind} is never closed with :::")
-    if kind != "fold" and (len(block.options) < 2 or sum(o.is_right for o in block.options) != 1):
+    if kind == "run" and not (name and block.code):
+        raise Malformed(f"line {number}: a run needs a key, and one fenced block of Python")
+    if kind in _QUESTIONS and (
+        len(block.options) < 2 or sum(o.is_right for o in block.options) != 1
+    ):
         raise Malformed(f"line {number}: the {kind} needs options, and exactly one marked [x]")
     return block

@@ -2,7 +2,11 @@
 
 import base64
 import binascii
+import gzip
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from grader.grading import shared_sandbox
@@ -41,7 +45,23 @@ def run_cells(file: LabFile, source: str, seed: int, *, shows_all: bool, **more:
     """With `shows_all`, the figures of every step are saved, and not only those to be marked."""
     kinds = {step["function"]: step["kind"] for step in file.description["steps"]}
     job = {"source": source, "key": file.description["key"], "steps": kinds, **more}
-    job |= {"sample": sample_of(file, seed), "shows_all": shows_all}
+    return _run(job | {"sample": sample_of(file, seed), "shows_all": shows_all}, seed)
+
+
+def run_snippet(code: str, files: Mapping[str, Path]) -> Ran:
+    """A lesson's block: one cell, with no steps. It has the CSV files that it names, as tables."""
+    named = {name: path for name, path in files.items() if re.search(rf"\b{name}\b", code)}
+    sample = {name: {"csv": _text_of(path), "is_series": False} for name, path in named.items()}
+    return _run({"source": code, "key": "", "steps": {}, "sample": sample, "shows_all": True}, 0)
+
+
+def _text_of(path: Path) -> str:
+    data = path.read_bytes()
+    return (gzip.decompress(data) if path.suffix == ".gz" else data).decode("utf-8-sig")
+
+
+def _run(job: dict[str, Any], seed: int) -> Ran:
+    kinds = job["steps"]
     steps = {name: StepResult() for name in (running.OPENING, *kinds)}
     with shared_sandbox.open(FORK_SERVER, LIMITS) as session:
         session.take_turn(LOW_PRIORITY)

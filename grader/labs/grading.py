@@ -49,7 +49,7 @@ def grade_lab(file: LabFile, source: str, seed: int, *, shows_all: bool = False)
         printed="",
         shown=[],
         suspects=[],
-        opening=_output(ran.steps[OPENING]),
+        opening=output_of(ran.steps[OPENING]),
         steps=steps,
     )
 
@@ -63,7 +63,7 @@ def points_of(steps: list[Json]) -> tuple[int, int]:
 
 def _step(step: Step, result: StepResult, verdict: Verdict | None) -> Json:
     told = {"key": step["function"], "kind": step["kind"], "points": step["points"]}
-    told |= _output(result)
+    told |= output_of(result)
     if verdict:
         value = _preview(result.value) if isinstance(result.value, Value) else None
         return told | asdict(verdict) | {"value": value}
@@ -77,7 +77,7 @@ def _step(step: Step, result: StepResult, verdict: Verdict | None) -> Json:
     }
 
 
-def _output(result: StepResult) -> Json:
+def output_of(result: StepResult) -> Json:
     return {
         "printed": result.printed,
         "errors": [asdict(error) for error in result.errors],
