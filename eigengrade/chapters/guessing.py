@@ -12,13 +12,16 @@ MOST_DEVIATIONS = 2  # Standard ones, from what chance would give.
 
 CLUES = {
     "en": {
-        "a hedge": r"(?i)\b(may|might|can|could|probably|likely|usually|often|sometimes|tends?|need not)\b",
-        "an absolute": r"(?i)\b(always|never|must|only|every|all|cannot|exactly|guarantee[sd]?|proves?)\b",
+        "a hedge": r"(?i)\b(may|might|can|could|probably|likely|"
+        r"usually|often|sometimes|tends?|need not)\b",
+        "an absolute": r"(?i)\b(always|never|must|only|every|all|cannot|"
+        r"exactly|guarantee[sd]?|proves?)\b",
         "talk of a fault": r"(?i)\b(bugs?|mistakes?|wrong|broken)\b",
     },
     "zh-hant": {
         "a hedge": "可能|或許|也許|通常|往往|有時|多半|大概|未必|不一定|不見得",
-        "an absolute": "(?<!不)一定|必定|必須|必然|總是|永遠|絕不|絕對(?!值)|只有|只能|所有|保證|完全",
+        "an absolute": "(?<!不)一定|必定|必須|必然|總是|永遠|絕不|"
+        "絕對(?!值)|只有|只能|所有|保證|完全",
         "talk of a fault": "錯誤|有誤|出錯|寫錯|算錯|bug",
     },
 }

@@ -11,12 +11,16 @@ import pytest
 from eigengrade.chapters.library import chapters
 
 LESSONS = chapters()["unsupervised"].lessons
-_NOT_A_FIGURE = re.compile(r"\]\(.*?\)|(?:§|Sections? |Figures? |第 |圖 )[\d.–, 、and]+")
+_NOT_A_FIGURE = re.compile(
+    r"\]\(.*?\)|arXiv:[\d.]+|(?:§|Sections? |Figures? |第 |圖 )[\d.–, 、and]+"
+)
 NOT_REPRODUCIBLE = {"235.8", "310.9", "320.9", "97.46"}
 
 
 def quoted(lesson):
     prose = " ".join(section.prose for sections in lesson.sections.values() for section in sections)
+    for code in lesson.runs.values():  # Its figures are printed by the code itself.
+        prose = prose.replace(code, "")
     return set(re.findall(r"\d+\.\d+|\d+(?=\\?%)", _NOT_A_FIGURE.sub(" ", prose)))
 
 
