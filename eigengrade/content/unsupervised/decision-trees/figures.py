@@ -41,7 +41,7 @@ def one_cut():
         return Frame([students, plot], values)
 
     return Figure(
-        title=Words("Ten invented students and one cut", "十位虛構學生，只切一刀"),
+        title=Words("Ten invented students and one cut", "十位學生的假想資料，只切一刀"),
         description=Words(
             "Students studied for 1 to 10 hours, and those at 3, 6, 7, 9 and 10 passed. A dashed "
             "line cuts them in two. Bars show the gain of each cut, highest between 5 and 6 hours.",
@@ -106,10 +106,10 @@ def growing_tree():
         return Frame([plane, plot], values, caption)
 
     return Figure(
-        title=Words("A tree grows on 80 invented points", "在 80 個虛構的點上長一棵樹"),
+        title=Words("A tree grows on 80 invented points", "用 80 個虛構的點建一棵樹"),
         description=Words(
             "Each split cuts a box in two. Shaded boxes predict triangles. Three boxes find "
-            "the upper right corner, and later ones fence off stray points. Training error falls "
+            "the upper right corner, and later ones isolate stray points. Training error falls "
             "to 0, while the error on new points is lowest at three leaves and then rises.",
             "每次分割把一個方框切成兩個，有底色的方框預測三角形。三個方框就找出了右上角，之後的"
             "方框只是圈住零星的點。訓練錯誤率降到 0，新資料的錯誤率則在三個葉節點時最低，"

@@ -17,11 +17,11 @@ def parabola():
         ),
         Words("2. Map", "2. 映射"): Words(
             "The mean has left the origin, so the points need centering again.",
-            "平均離開了原點，所以這些點必須重新置中。",
+            "平均數離開了原點，所以這些點必須重新置中。",
         ),
         Words("3. Project on PC1", "3. 投影到 PC1"): Words(
-            "PC1 tells near from far. Six projections are off the parabola: no input maps there.",
-            "PC1 分得出遠近。有六個點的投影不在拋物線上，沒有任何輸入會映射到那裡。",
+            "PC1 sorts by distance from 0. No input maps to the six projections off the parabola.",
+            "PC1 依離 0 的遠近排列各點。有六個點的投影不在拋物線上，沒有任何輸入會映射到那裡。",
         ),
     }
     places = [mapped * [1, 0], mapped, mean + truncate(mapped - mean, 1)]
@@ -36,7 +36,7 @@ def parabola():
             panel.segments(mapped, at, stroke="faint")
             panel.points(mapped, abs(x) > 1, hollow=True)
         values = {
-            Words("Mean", "平均"): f"({at[:, 0].mean():z.0f}, {at[:, 1].mean():z.0f})",
+            Words("Mean", "平均數"): f"({at[:, 0].mean():z.0f}, {at[:, 1].mean():z.0f})",
             Words(
                 "Sum of squares about it", "離均差平方和"
             ): f"{len(x) * at.var(axis=0).sum():.0f}",
@@ -44,12 +44,12 @@ def parabola():
         return Frame([panel], values, [*steps.values()][step])
 
     return Figure(
-        title=Words("Seven invented points, lifted", "把七個虛構的點抬起來"),
+        title=Words("Seven invented points, lifted", "把七個虛構的點映射到拋物線上"),
         description=Words(
             "Seven points on a line rise onto a parabola, and then slide sideways onto its "
             "vertical axis. The middle three end up below the outer four. A cross marks the mean.",
             "直線上的七個點升到拋物線上，再橫移到拋物線的對稱軸。中間三個點最後都低於外側四個點。"
-            "叉號是平均。",
+            "叉號是平均數。",
         ),
         controls=[Slider(Words("Step", "步驟"), dict(enumerate(steps)))],
         draw=draw,
