@@ -1,8 +1,10 @@
 import numpy as np
+from scipy.spatial.distance import cdist
+from sklearn.datasets import load_wine
 from sklearn.preprocessing import scale
 
 from grader.reference.completion import random_mask
-from tests.bank.quoted import PEOPLE, usarrests
+from tests.bank.quoted import DATA, PEOPLE, usarrests
 
 GIVEN = ("0.52",)
 
@@ -42,6 +44,24 @@ def correlations(Z):
     return np.mean(found), np.std(found), np.mean(benchmark)
 
 
+def pixel_errors():
+    X = np.loadtxt(DATA / "digits.csv.gz", delimiter=",", skiprows=1)[:, 1:]
+    train, test = np.split(X - X[:250].mean(axis=0), [250])
+    seen, axes = np.random.default_rng(0).random(64) > 0.3, np.linalg.svd(train)[2]
+    for rank in (0, 10, 30):
+        fills = test[:, seen] @ np.linalg.pinv(axes[:rank, seen]) @ axes[:rank, ~seen]
+        yield np.sqrt(np.mean((fills - test[:, ~seen]) ** 2))
+
+
+def alcohol_bias():
+    X = load_wine().data
+    rest, highest = np.split(np.argsort(X[:, 0], kind="stable"), [-40])
+    Z = scale(X[:, 1:])
+    nearest = rest[cdist(Z[highest], Z[rest]).argsort(axis=1)[:, :5]]
+    return X[nearest, 0].mean() - X[highest, 0].mean()
+
+
 def computed():
     Z = scale(usarrests())
-    return [f"{x:.1f}" for x in weights()] + [f"{x:.2f}" for x in (*errors(Z), *correlations(Z))]
+    coarse, fine = (*weights(), *pixel_errors()), (*errors(Z), *correlations(Z), alcohol_bias())
+    return [f"{x:.1f}" for x in coarse] + [f"{x:.2f}" for x in fine]

@@ -1,7 +1,9 @@
 from runpy import run_path
 
 import numpy as np
+from sklearn.datasets import load_wine
 from sklearn.decomposition import PCA
+from sklearn.preprocessing import scale
 
 from tests.bank.quoted import DATA, PEOPLE, usarrests
 
@@ -25,6 +27,7 @@ def people():
         written(3, model.components_[0])
         + written(2, scores[-1], scores[0, 0])
         + written(1, halfway)
+        + written(0, 100 * model.explained_variance_ratio_[0])
     )
 
 
@@ -50,5 +53,13 @@ def states():
     )
 
 
+def wines():
+    names = ["alcohol", "proline", "color_intensity", "hue", "flavanoids", "ash"]
+    Z = scale(load_wine(as_frame=True).data[names])
+    values, V = np.linalg.eigh(R := np.corrcoef(Z.T))
+    kept = V[:, -2:] ** 2 @ values[-2:]
+    return written(2, Z[0] @ V[:, -1], R[0, -1]) + written(0, 100 * kept.mean(), 100 * kept[-1])
+
+
 def computed():
-    return people() + students() + states()
+    return people() + students() + states() + wines()

@@ -62,12 +62,14 @@ def missing_weights():
         return Frame([panel], values, caption)
 
     return Figure(
-        title=Words("Twelve invented people, three weights missing", "十二位虛構人物，缺三筆體重"),
+        title=Words(
+            "Twelve invented people, three weights missing", "十二個人的假想資料，缺三筆體重"
+        ),
         description=Words(
             "Three filled weights start level, at the mean. Round by round they slide up or down "
             "to a dashed line fitted through the cloud, while the line itself turns a little. "
             "The other nine points never move.",
-            "三個補上的體重一開始都等於平均，之後一輪一輪往上或往下滑向穿過點雲的虛線，虛線本身"
+            "三個補上的體重一開始都等於平均數，之後一輪一輪往上或往下滑向穿過點雲的虛線，虛線本身"
             "也會稍微轉動。其餘九個點始終不動。",
         ),
         controls=[Slider(ROUND, range(11))],
@@ -86,7 +88,7 @@ def round_by_round():
         seen = Panel(x=(0, 30), y=(0, 80), x_label=ROUND, y_label=LOSS)
         unseen = Panel(x=(0, 30), y=(0, 1.8), x_label=ROUND, y_label=ERROR)
         unseen.line([(0, errors[0]), (30, errors[0])], stroke="dashed")
-        means = Words("Column means", "欄平均")
+        means = Words("Column means", "欄平均數")
         unseen.texts((30, errors[0]), [means], anchor="end", nudge=(0, 11))
         curves = [*enumerate(losses, 1)][:step], [*enumerate(errors)][: step + 1]
         for group, (panel, curve) in enumerate(zip((seen, unseen), curves, strict=True)):
@@ -103,7 +105,7 @@ def round_by_round():
             "ranks. The second is the error on masked cells. At rank 1 it settles below the "
             "dashed level of the column means. At ranks 2 and 3 it dips, then climbs far above it.",
             "第一張圖是已觀測格子的損失，它從不上升，而且秩越高就越低。第二張圖是遮住格子的誤差："
-            "秩 1 時停在欄平均的水準（虛線）之下；秩 2 與秩 3 則先降後升，最後遠高於虛線。",
+            "秩 1 時停在欄平均數的水準（虛線）之下；秩 2 與秩 3 則先降後升，最後遠高於虛線。",
         ),
         controls=[
             Choice(Words("Rank", "秩"), {rank: str(rank) for rank in runs}),
@@ -123,7 +125,7 @@ def many_masks():
 
     def draw(count):
         heights, mean = np.histogram(found[:count], edges)[0], np.mean(found[:count])
-        top, name = 1.3 * max(heights.max(), 4), Words("Mean", "平均")
+        top, name = 1.3 * max(heights.max(), 4), Words("Mean", "平均數")
         across = Words("Correlation of fill and truth", "補值與真值的相關係數")
         panel = Panel(x=(-0.2, 1), y=(0, top), x_label=across, y_label=label)
         panel.bars(edges[:-1] + 0.025, heights, width=0.05)
@@ -142,7 +144,7 @@ def many_masks():
             "A histogram of the correlation that rank 1 reaches on each mask. Most lie between "
             "0.4 and 0.85, with a tail to the left. A bold line marks their mean.",
             "直方圖畫出秩 1 補全在各個遮罩下的相關係數，大多介於 0.4 與 0.85 之間，左側拖著一條"
-            "尾巴。粗線是平均。",
+            "尾巴。粗線是平均數。",
         ),
         controls=[Slider(label, counts)],
         draw=draw,

@@ -98,7 +98,7 @@ def three_rules():
 
     tables = [Words("Three factors", "三個因子"), Words("Pure noise", "純雜訊")]
     return Figure(
-        title=Words("Two invented tables of 30 columns", "兩張各有 30 欄的虛構資料表"),
+        title=Words("Two invented tables of 30 columns", "兩張各有 30 欄的模擬資料表"),
         description=Words(
             "A scree plot has a dashed line at 1, and a plot of cumulative PVE has one at 90%. "
             "With three factors, three eigenvalues stand above a low slope. With pure noise, "

@@ -35,7 +35,7 @@ def two_shadows():
 
     names = [Words("Both", "兩者"), Words("Height", "身高"), Words("Weight", "體重")]
     return Figure(
-        title=Words("Twelve invented people and their shadows", "十二位虛構人物與他們的影子"),
+        title=Words("Twelve invented people and their shadows", "十二個人的假想資料與兩道影子"),
         description=Words(
             "The points rise from short and light to tall and heavy. They drop onto the height "
             "axis or the weight axis, and the two shadows are about equally wide.",
@@ -72,7 +72,7 @@ def turning_line():
             "The twelve people are projected onto a dashed line through their mean. A bold "
             "segment spans one standard deviation to either side. The second plot is variance "
             "against angle: a wave that is highest at 45° and 225°, and lowest at 135°.",
-            "十二個人投影到通過平均的虛線上，粗線段是左右各一個標準差。第二張圖是變異數對角度的"
+            "十二個人投影到通過平均數的虛線上，粗線段是左右各一個標準差。第二張圖是變異數對角度的"
             "波形，在 45° 與 225° 最高，在 135° 最低。",
         ),
         controls=[Slider(ANGLE, angles, unit="°")],
@@ -104,7 +104,7 @@ def turning_grid():
         description=Words(
             "A square grid with axes 1 and 2 turns about the mean until axis 1 lies along the "
             "cloud. No point moves.",
-            "帶有軸 1 與軸 2 的方格繞著平均轉動，直到軸 1 順著點雲的方向。沒有任何一點移動。",
+            "帶有軸 1 與軸 2 的方格繞著平均數轉動，直到軸 1 順著點雲的方向。沒有任何一點移動。",
         ),
         controls=[Slider(ANGLE, angles, unit="°")],
         draw=draw,
@@ -114,7 +114,7 @@ def turning_grid():
 def five_steps():
     steps = {
         Words("1. Raw data", "1. 原始資料"): Words("Each point is a person.", "每個點是一個人。"),
-        Words("2. Center", "2. 置中"): Words("The mean is now 0.", "平均現在是 0。"),
+        Words("2. Center", "2. 置中"): Words("The mean is now 0.", "平均數現在是 0。"),
         Words("3. Covariance", "3. 共變異數"): Words(
             "The ellipse draws the covariance matrix. It leans.", "橢圓畫出共變異數矩陣，它是斜的。"
         ),
@@ -142,7 +142,7 @@ def five_steps():
             panel.texts(arms @ turn, ["PC1", "PC2"], 1, nudge=(8, 14))
         spread = np.cov(points.T)
         values = {
-            Words("Mean", "平均"): "({}, {})".format(*points.mean(axis=0).round().astype(int)),
+            Words("Mean", "平均數"): "({}, {})".format(*points.mean(axis=0).round().astype(int)),
             Words("Variances", "變異數"): "{:.2f}, {:.2f}".format(*np.diag(spread)),
             COVARIANCE: f"{spread[0, 1]:z.2f}",
         }
@@ -154,7 +154,7 @@ def five_steps():
             "The cloud is centered, wrapped in a leaning ellipse, given two perpendicular arrows, "
             "and then shown with those arrows as its axes. A cross marks the mean.",
             "點雲先置中，再套上一個傾斜的橢圓，加上兩支互相垂直的箭頭，最後以這兩支箭頭為座標軸。"
-            "叉號是平均。",
+            "叉號是平均數。",
         ),
         controls=[Slider(Words("Step", "步驟"), dict(enumerate(steps)))],
         draw=draw,

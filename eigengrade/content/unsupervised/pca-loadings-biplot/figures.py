@@ -50,7 +50,7 @@ def signed_bars():
         return Frame([panel], {SHARE: f"{pve(X, 2)[m]:.2%}"}, captions[m])
 
     return Figure(
-        title=Words("Loadings for twelve invented people", "十二位虛構人物的負荷量"),
+        title=Words("Loadings for twelve invented people", "十二個人的假想資料：負荷量"),
         description=Words(
             "One bar for each variable. On PC1 both point up. On PC2 height points up and weight "
             "points down, about equally far.",
@@ -84,7 +84,7 @@ def four_subjects():
         return Frame([bars_of(X, SUBJECTS, m), plot], {SHARE: f"{pve(X, 2)[m]:.1%}"})
 
     return Figure(
-        title=Words("Twelve invented students, four subjects", "十二位虛構學生的四科成績"),
+        title=Words("Twelve invented students, four subjects", "十二位學生的四科成績（假想資料）"),
         description=Words(
             "Four bars show a component's loadings, and twelve points show the students' scores. "
             "On PC1 every bar points up. On PC2 math and physics point one way, and English and "
@@ -102,7 +102,7 @@ def two_moves():
     mean, (axes, scores, _) = X.mean(axis=0), pca(X, 2)
     shares = [(0, 0), (0.25, 0), (0.5, 0), (0.75, 0), (1, 0), (1, 0.5), (1, 1)]
     captions = {
-        0: Words("Start at the mean, marked by a cross.", "從叉號所在的平均出發。"),
+        0: Words("Start at the mean, marked by a cross.", "從叉號所在的平均數出發。"),
         4: Words("PC1 has done all it can.", "PC1 能走的都走完了。"),
         6: Words("Two scores reach the person exactly.", "兩個得分恰好走到這個人。"),
     }
@@ -136,11 +136,11 @@ def two_moves():
         return Frame([panel], values, captions.get(step, ""))
 
     return Figure(
-        title=Words("From the mean to one invented person", "從平均走到一位虛構人物"),
+        title=Words("From the mean to one invented person", "從平均數走到假想資料中的一個人"),
         description=Words(
             "A long arrow grows from the mean along PC1. A short one then turns at a right angle, "
             "along PC2, and ends on the person who is 185 cm tall and weighs 72 kg.",
-            "一支長箭頭從平均沿 PC1 伸出，接著一支短箭頭轉直角沿 PC2 前進，"
+            "一支長箭頭從平均數沿 PC1 伸出，接著一支短箭頭轉直角沿 PC2 前進，"
             "停在身高 185 公分、體重 72 公斤的人身上。",
         ),
         controls=[Slider(Words("Step", "步驟"), range(len(shares)))],

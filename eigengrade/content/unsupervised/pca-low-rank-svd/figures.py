@@ -38,13 +38,13 @@ def falling_points():
     return Figure(
         title=Words(
             "Twelve invented people: hollow is true, filled is rebuilt",
-            "十二位虛構人物：空心是真實位置，實心是重建位置",
+            "十二個人的假想資料：空心是真實位置，實心是重建位置",
         ),
         description=Words(
             "Each point falls at a right angle onto a dashed line through the mean, leaving a "
             "segment from its true place to its rebuilt one. The segments are shortest overall "
             "when the line is PC1.",
-            "每個點垂直落到通過平均的虛線上，留下一條從真實位置到重建位置的線段。"
+            "每個點垂直落到通過平均數的虛線上，留下一條從真實位置到重建位置的線段。"
             "虛線是 PC1 時，這些線段整體最短。",
         ),
         controls=[
@@ -65,7 +65,7 @@ def random_sketch():
         panel = Panel(
             x=(0.4, 5.6),
             y=(0, 12),
-            x_label=Words("Component", "成分"),
+            x_label=Words("Component", "主成分"),
             y_label=Words("Singular value", "奇異值"),
             x_ticks=places,
         )
@@ -80,7 +80,7 @@ def random_sketch():
     return Figure(
         title=Words(
             "An invented 100 × 60 matrix: bars are exact, marks are estimates",
-            "虛構的 100 × 60 矩陣：長條是精確值，點是估計值",
+            "模擬的 100 × 60 矩陣：長條是精確值，點是估計值",
         ),
         description=Words(
             "Five bars are the leading singular values, and a mark on each is its randomized "

@@ -48,7 +48,7 @@ def changing_units():
     factors |= {1: Words("× 1 (cm)", "× 1（公分）"), 10: Words("× 10 (mm)", "× 10（公釐）")}
     columns = {False: Words("Centered", "只置中"), True: Words("Standardized", "標準化")}
     return Figure(
-        title=Words("Twelve invented people, from cm to mm", "十二位虛構人物：從公分到公釐"),
+        title=Words("Twelve invented people, from cm to mm", "十二個人的假想資料：從公分到公釐"),
         description=Words(
             "As height is multiplied by up to 10, the cloud flattens, and the arrow of PC1 swings "
             "from 45° to 5° above the dashed height axis. Standardized, nothing moves.",
@@ -105,7 +105,7 @@ def rounding_the_cloud():
             "A dashed outline lies two standard deviations out from the twelve people's mean. It "
             "is a thin, leaning ellipse after standardizing, and a circle after either whitening. "
             "The lightest and the tallest person are labeled, so that you can follow them.",
-            "虛線輪廓距離十二個人的平均兩個標準差。標準化後它是細長傾斜的橢圓，兩種白化後都是圓。"
+            "虛線輪廓距離十二個人的平均數兩個標準差。標準化後它是細長傾斜的橢圓，兩種白化後都是圓。"
             "圖上標出最輕與最高的人，方便追蹤他們的位置。",
         ),
         controls=[Choice(Words("Method", "方法"), dict(enumerate(steps)))],
@@ -155,7 +155,7 @@ def amplified_noise():
         return Frame([panel], dict(zip(names, shown, strict=True)))
 
     return Figure(
-        title=Words("Nearest neighbors on invented data", "虛構資料上的最近鄰分類"),
+        title=Words("Nearest neighbors on invented data", "模擬資料上的最近鄰分類"),
         description=Words(
             "Accuracy on 400 test rows, after fitting on 60. The dashed curve, for plain scores, "
             "stays near the top. The solid curve, for whitened scores, sinks as components are "
