@@ -24,10 +24,10 @@ def correlations():
     return np.transpose([np.corrcoef([X[m], one[m], oracle[m]])[0, 1:] for one, m in pairs])
 
 
-@figures("one-mask-below-the-average", given=["0.52"])
+@figures("one-mask-below-the-average", given=["0.81", "0.07", "0.75"])
 def one_mask():
-    completed = correlations()[0]
-    return [f"{completed.mean():.2f}", f"{completed.std():.1f}"]
+    assert 0.81 - 0.75 < 0.07
+    return [f"{0.81 + 2 * 0.07:.2f}"]
 
 
 @figures("complete-data-benchmark")
@@ -45,3 +45,9 @@ def rows_left():
 def correlated_imputations():
     truth, a, b = rows = np.array([[1, 2, 3, 4], [12, 14, 16, 18], [1, 3, 2, 4]])
     return [*(f"{r:g}" for r in np.corrcoef(rows)[0, 1:]), min(a - truth), max(abs(b - truth))]
+
+
+@figures("column-means-on-correlated-data", given=["0.60"])
+def column_means():
+    kept = 2 / 3
+    return [round(12 * kept), *(f"{0.6 * kept**power:.2f}" for power in (1 / 2, -1 / 2))]

@@ -7,7 +7,7 @@ from tests.bank.quoted import figures
 @figures("doubled-weights-more-variance")
 def doubled_weights():
     S = np.diag([6, 1])
-    return [round(variance_along(S, np.array([length, 0]))) for length in (1, 2)]
+    return [round(variance_along(S, np.array([length, 0]))) for length in (1, 2, 3)]
 
 
 @figures("variance-as-the-line-turns")
@@ -36,3 +36,14 @@ def parabola():
 def tied_eigenvalues():
     v = np.array([0.6, 0.8, 0])
     return [f"{x:g}" for x in (*v[:2] ** 2, variance_along(np.diag([4, 4, 1]), v))]
+
+
+@figures("what-a-full-rotation-keeps")
+def full_rotation():
+    variances = np.linalg.eigvalsh([[5, 4], [4, 5]])
+    return [round(x) for x in (*variances, variances.sum())]
+
+
+@figures("why-the-top-eigenvector")
+def top_eigenvector():
+    return [round(x) for x in np.linalg.eigvalsh([[5, 0, 0], [0, 4, 3], [0, 3, 4]])]

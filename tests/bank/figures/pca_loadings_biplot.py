@@ -10,7 +10,9 @@ def two_places(numbers):
 
 @figures("name-the-usarrests-axes")
 def usarrests_axes():
-    return two_places(pca(standardize(usarrests()), 2)[0])
+    components = pca(standardize(usarrests()), 2)[0]
+    assert list(np.sign(rebuild(np.array([2, -2]), components))) == [1, 1, -1, 1]
+    return two_places(components)
 
 
 @figures("size-and-build-axes")
@@ -18,10 +20,11 @@ def size_and_build():
     return two_places(pca(PEOPLE, 2)[0])
 
 
-@figures("meaning-of-a-negative-score")
+@figures("meaning-of-a-negative-score", given=["0.6", "0.8"])
 def negative_score():
-    components, scores, _ = pca(PEOPLE, 1)
-    return two_places([*components[0], scores[0, 0]])
+    scores = np.array([[1, -7], [-5, -5], [-12, -16], [3, 4]]) @ [0.6, 0.8]
+    assert np.allclose(scores, [-5, -7, -5 * 4, 5])
+    return [round(score) for score in scores]
 
 
 @figures("strongest-subject-from-scores", given=["0.5", "0.7", "0.1"])
@@ -39,7 +42,9 @@ def usarrests_biplot():
 
 @figures("short-parallel-arrows")
 def parallel_arrows():
-    return two_places(np.cos(0) * 31 / 100)
+    shown = 10 / 100
+    hidden = 1 - shown
+    return [*(f"{r:.1f}" for r in (shown, -hidden, shown - hidden, 1, 0)), *two_places(31 / 100)]
 
 
 @figures("scores-as-inputs-to-neighbors")

@@ -1,17 +1,18 @@
 import numpy as np
 
-from grader.reference.pca import center, pca, truncate
-from tests.bank.quoted import PEOPLE, figures
+from grader.reference.pca import pca, truncate
+from tests.bank.quoted import figures
 
 from .pca_loadings_biplot import two_places
 
 
-@figures("squared-error-of-twelve-people")
+@figures("squared-error-of-twelve-people", given=["61.4", "3.7"])
 def twelve_people():
-    X, (first, second) = center(PEOPLE), pca(PEOPLE, 2)[2]
+    n, variances = 12, np.array([61.4, 3.7])
+    scores = pca(np.random.default_rng(0).normal(size=(n, 2)), 2)[1]
+    X, second = scores / scores.std(axis=0, ddof=1) * np.sqrt(variances), variances[1]
     error = ((X - truncate(X, 1)) ** 2).sum()
-    derived = [error, 100 * error / (X**2).sum(), second, len(X) * second, second**2]
-    return [f"{first:.3f}", f"{second:.3f}", len(X) - 1, *two_places(derived)]
+    return [n - 1, *two_places([error, 100 * error / (X**2).sum(), second, n * second, second**2])]
 
 
 @figures("few-axes-of-very-wide-data")
@@ -23,3 +24,10 @@ def wide_data():
 @figures("tiny-eigenvalue-lost-in-rounding")
 def tiny_eigenvalue():
     return [round(np.log10(x)) for x in (1e-10**2, np.finfo(float).eps)]
+
+
+@figures("what-dropping-the-second-axis-loses", given=["0.6", "0.8"])
+def dropped_axis():
+    mean, v, x = np.array([[170, 65], [0.6, 0.8], [185, 60]])
+    score, vertical = (x - mean) @ v, mean + (x - mean)[0] / v[0] * v
+    return [round(number) for number in (score, *(mean + score * v), *vertical)]

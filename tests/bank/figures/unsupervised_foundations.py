@@ -14,5 +14,12 @@ def share_of_alarms():
 
 @figures("typical-distance-in-high-dimension")
 def typical_distance():
-    assert stats.chi(100).cdf(1) < 1e-50
-    return [round(stats.chi(100).median()), round(stats.chi2(100).mean())]
+    p, sd = 25, 4
+    distance = stats.chi(p, scale=sd)
+    assert distance.cdf(sd) < 1e-10
+    return [round(distance.median()), sd**2, p * sd]
+
+
+@figures("rare-rainfall-reading", given=["0.02"])
+def rare_rainfall():
+    return [round(50 * share) for share in (10 / 100, 1 - 0.02)]
