@@ -13,6 +13,12 @@ def remote_member():
 
 @figures("linkage-centroid-second-merge")
 def inversion():
-    X = np.array([[0.0, 0], [10, 0], [5, 9]])
+    X = np.array([[0.0, 0], [14, 0], [7, 13]])
     first, second = linkage(X, "centroid")[:, 2]
     return [f"{h:.3g}" for h in (first, second, first + second, linkage(X, "single")[1, 2])]
+
+
+@figures("linkage-two-singletons")
+def both_linkages():
+    X, methods = np.array([[0.0], [4], [10]]), ("single", "complete", "average")
+    return [f"{height:g}" for method in methods for height in linkage(X, method)[:, 2]]

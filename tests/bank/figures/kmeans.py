@@ -34,4 +34,5 @@ def median_is_no_member():
 def both_objectives():
     X, labels = np.array([[0], [2]]), np.zeros(2)
     wss = own_squares(X, labels, means(X, labels, 1)).sum()
-    return [f"{squared(X, X).sum() / len(X):g}", f"{wss:g}"]
+    term = squared(X, X).sum() / len(X)
+    return [f"{n:g}" for n in (term, wss, 36 * wss / term, 36 * term / wss, 36 * 3)]

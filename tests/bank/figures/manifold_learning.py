@@ -19,7 +19,7 @@ def final_losses():
 
 @figures("tsne-learning-rate-between-libraries")
 def learning_rates():
-    rate, factor = 200, 4
+    rate, factor = 300, 4
     return [rate * factor, rate // factor, round(rate * factor**0.5)]
 
 
@@ -28,3 +28,18 @@ def parameter_counts():
     shape, rank = np.array([20, 10, 6]), 3
     factors, flattened = rank * shape.sum(), rank * (shape[0] + shape[1:].prod())
     return [factors, factors + rank**3, flattened, shape.prod()]
+
+
+@figures("tsne-negative-kl-term")
+def divergences():
+    p, q = np.array([4, 2, 1, 1]) / 8, np.array([1, 4, 2, 1]) / 8
+    terms = p * np.log2(p / q)
+    totals = [terms.sum(), terms.clip(0).sum(), np.abs(terms).sum(), q @ np.log2(q / p)]
+    return [part for total in totals for part in float(total).as_integer_ratio()]
+
+
+@figures("tsne-force-between-strangers")
+def one_step():
+    own, other = 8, 9
+    step = 10 * 4 * (0 - 1 / 10) * (own - other) / (1 + (own - other) ** 2)
+    return [f"{own - step:g}", f"{own + step:g}"]

@@ -8,13 +8,14 @@ from tests.bank.quoted import figures
 def integer_codes():
     codes = np.arange(4)[:, None]
     costs = squared(codes, codes)
-    return [costs[0, 3], costs[0, 1], costs[1, 3]]
+    return [costs[0, 3], costs[0, 1]]
 
 
 @figures("one-hot-mismatch-weight")
 def mismatch_weight():
     cities = np.eye(5, dtype=int)
-    return [squared(cities, cities)[0, 1]]
+    mismatch = squared(cities, cities)[0, 1]
+    return [mismatch, *(round(6 * cost**0.5) for cost in (mismatch, 1, 4, len(cities)))]
 
 
 @figures("spectral-neighbor-count-bridges")
@@ -25,5 +26,7 @@ def neighbors_in_the_other_crescent():
 
 @figures("singular-metric-matrix")
 def singular_metric():
-    gap = np.array([1, 0]) - np.array([0, 1])
-    return [gap @ np.ones((2, 2), int) @ gap]
+    gaps = np.array([[0, 5], [4, 2], [10, 7], [2, 0]]) - [4, 1]
+    distances = [round((gap @ np.ones((2, 2)) @ gap) ** 0.5) for gap in gaps]
+    assert np.argmin(distances) == 0
+    return distances

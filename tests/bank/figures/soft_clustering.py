@@ -14,4 +14,11 @@ def equidistant_point():
 
 @figures("fuzzy-exponent-changes-membership")
 def exponent_changes_membership():
-    return [round(100 * memberships(np.array([1, 3]), m)[0]) for m in (2, 5)]
+    return [round(100 * memberships(np.array([1, 3]), m)[0]) for m in (2, 3)]
+
+
+@figures("gmm-far-point-label", given=["0.7", "0.3"])
+def far_point():
+    logs = -((60 - np.array([0, 10])) ** 2) / 2
+    shares = responsibilities(np.array([0.7, 0.3]), np.exp(logs - logs.max()))
+    return [f"{share:.1f}" for share in shares]
