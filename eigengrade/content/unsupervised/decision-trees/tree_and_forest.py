@@ -100,8 +100,8 @@ def fold_errors(features, target):
     return pd.DataFrame(rows, columns=ALPHAS)
 
 
-def forest(features, target, max_features=3):
-    model = RandomForestRegressor(300, max_features=max_features, random_state=0)
+def forest(features, target, **changes):
+    model = RandomForestRegressor(300, max_features=3, random_state=42).set_params(**changes)
     return model.fit(features.to_numpy(), target)
 
 
@@ -230,13 +230,7 @@ def place_of_tree_alpha(tree_cv_errors):
     return int(tree_cv_errors.argmin())
 
 
-def is_such_a_forest(forest_predictions, tree_features, tree_target, tree_test_features):
-    """Two seeds differ by about 4.7, and bagging differs from a forest by 8 or more."""
-    expected = predicted(forest(tree_features, tree_target), tree_test_features)
-    return squared_error(forest_predictions, expected) <= 6.5**2
-
-
-@checked(points=2, tolerance=0.07, accepts=is_such_a_forest)
+@checked(points=2)
 def forest_predictions(tree_features, tree_target, tree_test_features):
     """Grow a random forest
 
@@ -244,7 +238,9 @@ def forest_predictions(tree_features, tree_target, tree_test_features):
     of the training patients. Let each split choose among 3 features drawn at random. Let
     `forest_predictions` hold the trees' mean prediction for each of the 120 test patients.
 
-    Use any seed. The check allows for the differences that seeds make.
+    Use scikit-learn's `RandomForestRegressor` with `random_state=42`, on the rows and columns as
+    given, and do not round. Another seed moves the predictions about as much as a wrong setting
+    does, so only the forest of this seed passes.
     """
     return predicted(forest(tree_features, tree_target), tree_test_features)
 
@@ -255,6 +251,21 @@ def forest_predictions(tree_features, tree_target, tree_test_features):
 )
 def forest_is_bagging(tree_features, tree_target, tree_test_features):
     return predicted(forest(tree_features, tree_target, max_features=None), tree_test_features)
+
+
+@mistake("This forest has 100 trees, which is scikit-learn's default.", hint="Set `n_estimators`.")
+def forest_of_default_size(tree_features, tree_target, tree_test_features):
+    return predicted(forest(tree_features, tree_target, n_estimators=100), tree_test_features)
+
+
+@mistake(
+    "Each leaf still holds at least 10 patients. A forest grows its trees to full depth, and "
+    "lowers their variance by averaging.",
+    hint="Leave `min_samples_leaf` at 1.",
+)
+def forest_of_large_leaves(tree_features, tree_target, tree_test_features):
+    model = forest(tree_features, tree_target, min_samples_leaf=SMALLEST_LEAF)
+    return predicted(model, tree_test_features)
 
 
 @mistake(

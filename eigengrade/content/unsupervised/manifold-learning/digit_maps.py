@@ -18,6 +18,7 @@ import pandas as pd
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_digits
 from sklearn.manifold import TSNE, trustworthiness
+from sklearn.neighbors import kneighbors_graph
 
 from grader import checked, claim, drawn, lab, mistake, require, written
 
@@ -44,6 +45,10 @@ def projected(images, fitted_on):
     center = fitted_on.mean()
     directions = np.linalg.svd(fitted_on - center, full_matrices=False)[2][:10]
     return pd.DataFrame((images - center).to_numpy() @ directions.T, images.index, COMPONENTS)
+
+
+def standardized(pixels):
+    return (pixels - pixels.mean()) / pixels.std(ddof=0).replace(0, 1)
 
 
 def directions_behind(scores, pixels):
@@ -94,7 +99,7 @@ def fitted_on_all_digits(digit_pixels, new_digit_pixels):
     misconception="always-standardize",
 )
 def pixels_standardized(digit_pixels):
-    scaled = digit_pixels / digit_pixels.std(ddof=0).replace(0, 1)
+    scaled = standardized(digit_pixels)
     return projected(scaled, scaled)
 
 
@@ -107,19 +112,30 @@ def pixels_not_centered(digit_pixels):
     return digit_pixels.to_numpy() @ np.linalg.svd(digit_pixels, full_matrices=False)[2][:10].T
 
 
+def shared_neighbors(points, others):
+    """The proportion of each row's five nearest neighbors that both tables agree on."""
+    first, second = (kneighbors_graph(np.asarray(each, float), 5) for each in (points, others))
+    return first.multiply(second).sum() / first.sum()
+
+
 def keeps_neighbors(digit_tsne_map, digit_pixels):
-    return trustworthiness(digit_pixels.to_numpy(), digit_tsne_map.to_numpy()) >= 0.95
+    """A map of standardized pixels is trustworthy too, but its lead is near -0.05, and not 0.09."""
+    points, pixels = digit_tsne_map.to_numpy(), digit_pixels.to_numpy()
+    lead = shared_neighbors(points, pixels) - shared_neighbors(points, standardized(digit_pixels))
+    return trustworthiness(pixels, points) >= 0.95 and lead >= 0.02
 
 
 @checked(points=2, up_to="column signs", accepts=keeps_neighbors)
 def digit_tsne_map(digit_pixels):
     r"""Make a t-SNE map
 
-    Run t-SNE on the 64 pixels of the training images, with a perplexity of 30 and any seed. Let
-    `digit_tsne_map` be the $300 \times 2$ table of positions.
+    Run t-SNE on the 64 unscaled pixels of the training images, with any seed. A perplexity of 30
+    works well. Let `digit_tsne_map` be the $300 \times 2$ table of positions.
 
-    Maps differ from run to run. Yours passes if its neighbors are true neighbors: scikit-learn's
-    `trustworthiness`, with five neighbors, must be at least 0.95.
+    Maps differ from run to run, so yours is judged by each image's five nearest neighbors on it.
+    scikit-learn's `trustworthiness` must be at least 0.95. And the proportion of these neighbors
+    that are also among the five nearest by the unscaled pixels must be at least 0.02 higher than by
+    standardized pixels. A map of standardized pixels fails that.
     """
     tsne = TSNE(perplexity=30, max_iter=350, random_state=0)
     return pd.DataFrame(tsne.fit_transform(digit_pixels.to_numpy()), digit_pixels.index, ["x", "y"])

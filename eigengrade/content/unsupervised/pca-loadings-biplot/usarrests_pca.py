@@ -32,7 +32,7 @@ def scaled(arrests):
     """Put the columns on one scale
 
     Look at `arrests.var()`, and then standardize each column to mean 0 and standard deviation 1.
-    Call the result `scaled`. The divisor may be $n$ or $n - 1$.
+    Call the result `scaled`. The divisor may be $n$ or $n - 1$. Do not round the values.
     """
     return (arrests - arrests.mean()) / arrests.std(ddof=0)
 
@@ -81,18 +81,29 @@ def loadings(scaled):
 
     Run PCA on `scaled`, and keep all four components. Let `loadings` be the $4 \times 4$ table with
     a row for each variable and a column of length 1 for each component, the strongest first.
+    Do not round them.
     """
     return pd.DataFrame(decomposed(scaled)[1].T, scaled.columns, COMPONENTS)
 
 
 @mistake(
-    "The components are in the rows. That is how `components_` and `Vt` hold them, but here each "
-    "must be a column.",
+    "The components are in the rows. That is how `Vt` holds them, but here each must be a column.",
     hint="Transpose it.",
     misconception="svd-returns-v",
 )
 def components_in_rows(scaled):
     return decomposed(scaled)[1]
+
+
+# Only the signs of columns are free, and scikit-learn gives these rows other signs than NumPy does.
+@mistake(
+    "This is `components_` as it comes, with a row for each component. Here each component must be "
+    "a column.",
+    hint="Use `components_.T`.",
+    misconception="svd-returns-v",
+)
+def components_not_transposed(scaled):
+    return np.array([row * np.sign(max(row, key=abs)) for row in decomposed(scaled)[1]])
 
 
 @mistake(
@@ -121,7 +132,8 @@ def scores_as_loadings(scaled):
 def scores(scaled, loadings):
     """Project the states
 
-    Let `scores` have a row for each state, and a column for each of your four components.
+    Let `scores` have a row for each state, and a column for each of your four components. Do not
+    round them.
     """
     return scaled @ loadings
 
@@ -135,11 +147,38 @@ def raw_data_projected(arrests, loadings):
     return arrests @ loadings
 
 
+@mistake(
+    "The scores are whitened: every column has variance 1, so none shows how much its component "
+    "explains.",
+    hint="Leave `whiten` off, and do not divide the scores by their standard deviations.",
+)
+def scores_whitened(scaled, loadings):
+    return (scaled @ loadings) / (scaled @ loadings).std(ddof=1)
+
+
+@mistake(
+    "The scores were standardized after the projection. That whitens them, and hides how much each "
+    "component explains.",
+    hint="Standardize the variables only, and leave the scores as they come.",
+)
+def scores_standardized(scaled, loadings):
+    return (scaled @ loadings) / (scaled @ loadings).std(ddof=0)
+
+
+@mistake(
+    "Every column has length 1, as in the `U` of the SVD. The scores have lost their spread.",
+    hint="Multiply each column by its singular value.",
+)
+def scores_of_unit_length(scaled, loadings):
+    return (scaled @ loadings) / np.linalg.norm(scaled @ loadings, axis=0)
+
+
 @checked
 def shares(scores):
     """Share out the variance
 
     Let `shares` hold the proportion of the variance that each of the four components explains.
+    Do not round them.
     """
     return scores.var() / scores.var().sum()
 
@@ -153,9 +192,11 @@ def shares_of_deviations(scores):
     return scores.std() / scores.std().sum()
 
 
+# Shares mostly come from the fit itself, so these are recognized even after wrong scores.
 @mistake("These are running totals. Give each component's own share.")
-def cumulative_shares(scores):
-    return (scores.var() / scores.var().sum()).cumsum()
+def cumulative_shares(scaled):
+    squares = decomposed(scaled)[0] ** 2
+    return squares.cumsum() / squares.sum()
 
 
 @mistake("These are percentages. Proportions add up to 1.")
