@@ -1,6 +1,7 @@
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.cluster import KMeans
+from sklearn.datasets import load_wine
 from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score, silhouette_samples, silhouette_score
 from sklearn.preprocessing import scale
@@ -14,6 +15,18 @@ def mean_silhouette(X, k):
     return silhouette_score(X, KMeans(k, n_init=50, random_state=0).fit_predict(X))
 
 
+def on_wines():
+    raw, cultivars = load_wine(return_X_y=True)
+    X, rng = scale(raw), np.random.default_rng(0)
+    for table in (raw, X):
+        labels = KMeans(3, n_init=30, random_state=0).fit_predict(table)
+        yield silhouette_score(table, labels)
+        yield adjusted_rand_score(cultivars, labels)
+    model = KMeans(3, n_init=5, random_state=0)
+    shuffled = [rng.permuted(X, axis=0) for _ in range(20)]
+    yield np.mean([silhouette_score(table, model.fit_predict(table)) for table in shuffled])
+
+
 def computed():
     rng = np.random.default_rng(0)
     groups = np.repeat([(2.5, 2), (5.5, 6), (9.5, 3)], 20, axis=0) + 0.7 * rng.normal(size=(60, 2))
@@ -22,6 +35,7 @@ def computed():
     genes, pca = scale(genes), PCA(7, svd_solver="full")
     five = pca.fit_transform(genes)[:, :5]
     scores = [
+        *on_wines(),
         silhouette_samples([[0], [2], [10], [12]], [0, 0, 1, 1])[0],
         mean_silhouette(groups, 3),
         mean_silhouette(noise, 2),
@@ -32,4 +46,5 @@ def computed():
         ),
     ]
     by_chance, kept = 0.1**2 + 0.9**2, pca.explained_variance_ratio_.sum()
-    return [f"{x:.2f}" for x in scores] + [f"{100 * by_chance:.0f}", f"{100 * kept:.1f}"]
+    pairs = 6 * 3 / 15, (6 + 3) / 2
+    return [*(f"{x:.2f}" for x in scores), *pairs, f"{100 * by_chance:.0f}", f"{100 * kept:.1f}"]

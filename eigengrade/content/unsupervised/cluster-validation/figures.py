@@ -101,8 +101,8 @@ def silhouettes():
         description=Words(
             "Each point's silhouette is a stem, and the dashed line is their mean. For three "
             "groups it peaks when K is 3. For uniform noise it is lower, but always well above 0.",
-            "每條直線是一個點的輪廓係數，虛線是平均。三團的資料在 K 為 3 時平均最高；均勻雜訊的"
-            "平均較低，但不論 K 是多少都明顯大於 0。",
+            "每條直線是一個點的輪廓係數，虛線是平均數。三團的資料在 K 為 3 時平均數最高；均勻雜訊的"
+            "平均數較低，但不論 K 是多少都明顯大於 0。",
         ),
         controls=[
             Choice(Words("Data", "資料"), dict(enumerate(cases))),

@@ -60,7 +60,7 @@ def lloyd_steps():
             return Words(
                 "Assign: each point joins its nearest center.", "指派：每個點加入最近的群心。"
             )
-        return Words("Update: each center moves to its mean.", "更新：每個群心移到該群的平均。")
+        return Words("Update: each center moves to its mean.", "更新：每個群心移到該群的平均數。")
 
     def draw(start, step):
         top = 100 * np.ceil(max(map(max, sums)) / 100)

@@ -34,7 +34,7 @@ def em_steps():
     captions = {
         "start": Words(
             "Three equally weighted guesses, each outlined at two standard deviations.",
-            "先猜三個權重相等的成分，輪廓畫在距平均兩個標準差處。",
+            "先猜三個權重相等的成分，輪廓畫在距平均數兩個標準差處。",
         ),
         "E": Words("E-step: the points are shared out anew.", "E 步：重新分配各點的責任值。"),
         "M": Words(
