@@ -93,6 +93,7 @@ def genes_only_centered(gene_levels):
 @mistake(
     "Each cell line was standardized, and not each gene.",
     hint="The genes are the columns. Take means and standard deviations with `axis=0`.",
+    misconception="axis-is-kept",
 )
 def lines_standardized(gene_levels):
     return standardized(gene_levels.T).T
@@ -123,6 +124,7 @@ def scores_of_raw_genes(gene_levels):
 @mistake(
     "Each column has length 1, so the weak components count as much as the strong ones.",
     hint="Multiply each column of `U` by its singular value.",
+    misconception="unit-vectors-carry-size",
 )
 def singular_values_left_out(scaled_genes):
     scores = projected(scaled_genes)[COMPONENTS]
@@ -158,7 +160,9 @@ def shares_of_five_only(line_scores):
     return line_scores.var() / line_scores.var().sum()
 
 
-@mistake("These are running totals. Give each component's own share.")
+@mistake(
+    "These are running totals. Give each component's own share.", misconception="sum-mean-or-share"
+)
 def gene_shares_cumulative(scaled_genes, line_scores):
     return line_scores.var().cumsum() / scaled_genes.var().sum()
 
@@ -201,7 +205,11 @@ def genes_by_average_linkage(scaled_genes):
     return four_clusters(scaled_genes, "average")
 
 
-@mistake("The lines were clustered on the unscaled genes.", hint="Use `scaled_genes`.")
+@mistake(
+    "The lines were clustered on the unscaled genes.",
+    hint="Use `scaled_genes`.",
+    misconception="any-version-of-the-data",
+)
 def raw_genes_clustered(gene_levels):
     return four_clusters(gene_levels)
 
@@ -217,7 +225,9 @@ def line_score_clusters(line_scores):
 
 
 @mistake(
-    "These are the clusters of all 1,000 genes again.", hint="Build a new tree from `line_scores`."
+    "These are the clusters of all 1,000 genes again.",
+    hint="Build a new tree from `line_scores`.",
+    misconception="any-version-of-the-data",
 )
 def gene_tree_reused(scaled_genes):
     return four_clusters(scaled_genes)

@@ -116,7 +116,11 @@ def tree_root_gains(tree_features, tree_target):
     return pd.Series(split_gains(tree_features, tree_target).max(axis=0), tree_features.columns)
 
 
-@mistake("This is the RSS that is left after each split.", hint="Subtract it from the root's RSS.")
+@mistake(
+    "This is the RSS that is left after each split.",
+    hint="Subtract it from the root's RSS.",
+    misconception="related-result-will-do",
+)
 def rss_left_at_root(tree_features, tree_target):
     total = len(tree_target) * tree_target.var(ddof=0)
     return total - split_gains(tree_features, tree_target).max(axis=0)
@@ -125,6 +129,7 @@ def rss_left_at_root(tree_features, tree_target):
 @mistake(
     "These are drops in the mean squared error, which scikit-learn calls impurity.",
     hint="RSS is a sum. Multiply by the number of rows.",
+    misconception="sum-mean-or-share",
 )
 def root_gains_per_row(tree_features, tree_target):
     return split_gains(tree_features, tree_target).max(axis=0) / len(tree_target)
@@ -139,7 +144,11 @@ def tree_root_feature(tree_root_gains):
     return set(tree_root_gains.index[tree_root_gains == tree_root_gains.max()])
 
 
-@mistake("That feature lowers the RSS the least.", hint="A larger gain is better.")
+@mistake(
+    "That feature lowers the RSS the least.",
+    hint="A larger gain is better.",
+    misconception="direction-is-obvious",
+)
 def weakest_root_feature(tree_root_gains):
     return tree_root_gains.idxmin()
 
@@ -161,6 +170,7 @@ def tree_predictions(tree_features, tree_target, tree_test_features):
 @mistake(
     "The tree was grown on the test patients too, so it has seen their answers.",
     hint="Fit to `tree_features` and `tree_target` alone.",
+    misconception="any-rows-can-test",
 )
 def tree_grown_on_all(tree_features, tree_target, tree_test_features, tree_test_target):
     features = pd.concat([tree_features, tree_test_features])
@@ -169,7 +179,9 @@ def tree_grown_on_all(tree_features, tree_target, tree_test_features, tree_test_
 
 
 @mistake(
-    "These are predictions for the training patients.", hint="Predict from `tree_test_features`."
+    "These are predictions for the training patients.",
+    hint="Predict from `tree_test_features`.",
+    misconception="any-rows-can-test",
 )
 def tree_predicts_training(tree_features, tree_target):
     return predicted(grown(tree_features, tree_target), tree_features)
@@ -203,12 +215,17 @@ def pruned_by_training_error(tree_features, tree_target):
 @mistake(
     "The errors are negative. scikit-learn negates them, so that a higher score is always better.",
     hint="Change the sign.",
+    misconception="direction-is-obvious",
 )
 def tree_errors_negated(tree_features, tree_target):
     return -fold_errors(tree_features, tree_target).mean().to_numpy()
 
 
-@mistake("The errors of the five folds were added up.", hint="Take their mean.")
+@mistake(
+    "The errors of the five folds were added up.",
+    hint="Take their mean.",
+    misconception="sum-mean-or-share",
+)
 def tree_errors_summed(tree_features, tree_target):
     return fold_errors(tree_features, tree_target).sum().to_numpy()
 
@@ -224,7 +241,9 @@ def tree_alpha(tree_cv_errors):
 
 
 @mistake(
-    "This is the place of the best value in the list.", hint="Look up the value at that place."
+    "This is the place of the best value in the list.",
+    hint="Look up the value at that place.",
+    misconception="position-is-value",
 )
 def place_of_tree_alpha(tree_cv_errors):
     return int(tree_cv_errors.argmin())
@@ -248,12 +267,17 @@ def forest_predictions(tree_features, tree_target, tree_test_features):
 @mistake(
     "Every split could choose among all ten features. That is bagging, whose trees are more alike.",
     hint="scikit-learn's regression forest does this unless you set `max_features`.",
+    misconception="familiar-version-applies",
 )
 def forest_is_bagging(tree_features, tree_target, tree_test_features):
     return predicted(forest(tree_features, tree_target, max_features=None), tree_test_features)
 
 
-@mistake("This forest has 100 trees, which is scikit-learn's default.", hint="Set `n_estimators`.")
+@mistake(
+    "This forest has 100 trees, which is scikit-learn's default.",
+    hint="Set `n_estimators`.",
+    misconception="familiar-version-applies",
+)
 def forest_of_default_size(tree_features, tree_target, tree_test_features):
     return predicted(forest(tree_features, tree_target, n_estimators=100), tree_test_features)
 
@@ -262,6 +286,7 @@ def forest_of_default_size(tree_features, tree_target, tree_test_features):
     "Each leaf still holds at least 10 patients. A forest grows its trees to full depth, and "
     "lowers their variance by averaging.",
     hint="Leave `min_samples_leaf` at 1.",
+    misconception="familiar-version-applies",
 )
 def forest_of_large_leaves(tree_features, tree_target, tree_test_features):
     model = forest(tree_features, tree_target, min_samples_leaf=SMALLEST_LEAF)
@@ -271,6 +296,7 @@ def forest_of_large_leaves(tree_features, tree_target, tree_test_features):
 @mistake(
     "The forest was grown on the test patients too, so it has seen their answers.",
     hint="Fit to `tree_features` and `tree_target` alone.",
+    misconception="any-rows-can-test",
 )
 def forest_grown_on_all(tree_features, tree_target, tree_test_features, tree_test_target):
     features = pd.concat([tree_features, tree_test_features])
@@ -299,7 +325,11 @@ def tree_test_errors(
     return [squared_error(each, tree_test_target) for each in models]
 
 
-@mistake("These are the square roots of the mean squared errors.", hint="Do not take the root.")
+@mistake(
+    "These are the square roots of the mean squared errors.",
+    hint="Do not take the root.",
+    misconception="squares-are-optional",
+)
 def tree_errors_rooted(
     tree_predictions,
     tree_alpha,

@@ -138,6 +138,7 @@ def core_distances(plane_points):
 @mistake(
     "These radii reach five other points. The point itself is one of the five.",
     hint="Take the distance to the fourth nearest other point.",
+    misconception="self-needs-no-thought",
 )
 def five_others(plane_points):
     return sorted_distances(plane_points)[:, MIN_POINTS]
@@ -146,12 +147,16 @@ def five_others(plane_points):
 @mistake(
     "These are mean distances to the five nearest points. The radius must reach all five.",
     hint="Take the largest of the five.",
+    misconception="any-summary-will-do",
 )
 def mean_of_nearest(plane_points):
     return sorted_distances(plane_points)[:, :MIN_POINTS].mean(axis=1)
 
 
-@mistake("The distances are sorted, so they no longer line up with the points.")
+@mistake(
+    "The distances are sorted, so they no longer line up with the points.",
+    misconception="any-order-will-do",
+)
 def core_distances_sorted(plane_points):
     return np.sort(core_distances(plane_points))
 
@@ -188,6 +193,7 @@ def border_as_noise(plane_points):
 @mistake(
     "A core point needed five other points here. The point itself is one of the five.",
     hint="In scikit-learn, that is `min_samples=5`.",
+    misconception="self-needs-no-thought",
 )
 def point_not_counted(plane_points):
     return DBSCAN(eps=RADIUS, min_samples=MIN_POINTS + 1).fit_predict(plane_points)
@@ -248,6 +254,7 @@ def labels_matched_by_number(planted_groups, kmeans_partition, dbscan_labels, hd
 @mistake(
     "The noise was left out, so a method loses nothing by giving up on hard points.",
     hint="Score all 360 points.",
+    misconception="any-summary-will-do",
 )
 def noise_left_out(planted_groups, kmeans_partition, dbscan_labels, hdbscan_labels):
     def score(labels):
@@ -294,6 +301,7 @@ def silhouette_favorite(silhouettes):
 @mistake(
     "That method has the highest ARI, which needs the planted groups.",
     hint="Look at `silhouettes`. Higher is better.",
+    misconception="tune-on-external-labels",
 )
 def ari_favorite(ari_scores):
     return ari_scores.idxmax()

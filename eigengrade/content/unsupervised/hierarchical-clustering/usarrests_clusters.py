@@ -80,6 +80,7 @@ def z_scores_with_n_minus_one(crime_table):
     "The columns are only centered. That changes no distance, so `Assault` still outweighs the "
     "rest.",
     hint="Divide each column by its own standard deviation.",
+    misconception="looks-like-the-formula",
 )
 def centered_alone(crime_table):
     return crime_table - crime_table.mean()
@@ -122,7 +123,11 @@ def ward_by_default(z_scores):
     return linkage(z_scores, "ward")[:, 2]
 
 
-@mistake("This is the tree of the unscaled data.", hint="Cluster `z_scores`.")
+@mistake(
+    "This is the tree of the unscaled data.",
+    hint="Cluster `z_scores`.",
+    misconception="any-version-of-the-data",
+)
 def heights_of_raw_data(crime_table):
     return linkage(crime_table, "complete")[:, 2]
 
@@ -130,6 +135,7 @@ def heights_of_raw_data(crime_table):
 @mistake(
     "A square table of distances was read as 45 observations of 45 features.",
     hint="Give `linkage` the data, or the flat array that `pdist` returns.",
+    misconception="right-shape-is-enough",
 )
 def distances_as_features(z_scores):
     return linkage(pdist(squareform(pdist(z_scores))), "complete")[:, 2]
@@ -148,6 +154,7 @@ def clusters_at_height(merge_heights):
 @mistake(
     "That is the number of merges above the cut.",
     hint="With no merge above the cut, there would still be one cluster.",
+    misconception="boundaries-take-care-of-themselves",
 )
 def merges_above(merge_heights):
     return int((merge_heights > HEIGHT).sum())
@@ -156,6 +163,7 @@ def merges_above(merge_heights):
 @mistake(
     "That is the number of merges below the cut.",
     hint="You start with 45 clusters, and each merge leaves one fewer.",
+    misconception="boundaries-take-care-of-themselves",
 )
 def merges_below(merge_heights):
     return int((merge_heights <= HEIGHT).sum())
@@ -180,7 +188,11 @@ def ward_cut(z_scores):
     return cut(z_scores, "ward")
 
 
-@mistake("This is a cut of the unscaled data's tree.", hint="Cluster `z_scores`.")
+@mistake(
+    "This is a cut of the unscaled data's tree.",
+    hint="Cluster `z_scores`.",
+    misconception="any-version-of-the-data",
+)
 def cut_of_raw_data(crime_table):
     return cut(crime_table, "complete")
 
@@ -205,7 +217,11 @@ def largest_clusters(z_scores):
     return pd.Series({each: cut(z_scores, each).value_counts().max() for each in LINKAGES})
 
 
-@mistake("These sizes are from the unscaled data.", hint="Cluster `z_scores`.")
+@mistake(
+    "These sizes are from the unscaled data.",
+    hint="Cluster `z_scores`.",
+    misconception="any-version-of-the-data",
+)
 def largest_of_raw_data(crime_table):
     return largest_clusters(crime_table)
 
@@ -213,6 +229,7 @@ def largest_of_raw_data(crime_table):
 @mistake(
     "These are the sizes of the four clusters of complete linkage.",
     hint="Make four cuts, and take the largest size from each.",
+    misconception="related-result-will-do",
 )
 def sizes_of_one_cut(z_scores):
     return complete_cut(z_scores).value_counts().to_numpy()
@@ -229,7 +246,11 @@ def kmeans_groups(z_scores):
     return kmeans(z_scores)
 
 
-@mistake("These are the clusters of the unscaled data.", hint="Fit to `z_scores`.")
+@mistake(
+    "These are the clusters of the unscaled data.",
+    hint="Fit to `z_scores`.",
+    misconception="any-version-of-the-data",
+)
 def kmeans_of_raw_data(crime_table):
     return kmeans(crime_table)
 
@@ -252,18 +273,22 @@ def wss_of_both(z_scores, complete_cut, kmeans_groups):
     return np.array([wss(z_scores, complete_cut), wss(z_scores, kmeans_groups)])
 
 
-@mistake("The distances were added up without being squared.")
+@mistake("The distances were added up without being squared.", misconception="squares-are-optional")
 def distances_not_squared(z_scores, complete_cut, kmeans_groups):
     both = (complete_cut, kmeans_groups)
     return [np.sqrt(squared_distances(z_scores, each)).sum() for each in both]
 
 
-@mistake("These are means over the states. The WSS is a sum.")
+@mistake("These are means over the states. The WSS is a sum.", misconception="sum-mean-or-share")
 def wss_averaged(z_scores, complete_cut, kmeans_groups):
     return wss_of_both(z_scores, complete_cut, kmeans_groups) / len(z_scores)
 
 
-@mistake("The two numbers are the wrong way round.", hint="The cut's WSS comes first.")
+@mistake(
+    "The two numbers are the wrong way round.",
+    hint="The cut's WSS comes first.",
+    misconception="related-result-will-do",
+)
 def wss_swapped(z_scores, complete_cut, kmeans_groups):
     return wss_of_both(z_scores, kmeans_groups, complete_cut)
 

@@ -144,6 +144,7 @@ def digit_tsne_map(digit_pixels):
 @mistake(
     "This is the PCA map. It puts images together that differ in the dropped directions.",
     hint="Use `sklearn.manifold.TSNE`.",
+    misconception="any-version-of-the-data",
 )
 def pca_map_again(digit_scores):
     return digit_scores[["PC1", "PC2"]].to_numpy()
@@ -164,6 +165,7 @@ def map_agreements(digit_scores, digit_tsne_map, digit_labels):
 @mistake(
     "Each image was counted as its own nearest neighbor.",
     hint="Leave out the distance from an image to itself.",
+    misconception="self-needs-no-thought",
 )
 def digit_is_own_neighbor():
     return [1.0, 1.0]
@@ -172,6 +174,7 @@ def digit_is_own_neighbor():
 @mistake(
     "The first number uses all ten components. The PCA map has only two.",
     hint="Take the first two columns of `digit_scores`.",
+    misconception="any-version-of-the-data",
 )
 def map_of_ten_components(digit_scores, digit_tsne_map, digit_labels):
     return [neighbor_agreement(points, digit_labels) for points in (digit_scores, digit_tsne_map)]
@@ -255,7 +258,11 @@ def digit_predictions(new_digit_scores, digit_scores, digit_labels):
     return nearest_labels(new_digit_scores, digit_scores, digit_labels)
 
 
-@mistake("Only the two components of the map were used.", hint="Use all ten columns.")
+@mistake(
+    "Only the two components of the map were used.",
+    hint="Use all ten columns.",
+    misconception="any-version-of-the-data",
+)
 def classified_on_the_map(new_digit_scores, digit_scores, digit_labels):
     return nearest_labels(new_digit_scores.iloc[:, :2], digit_scores.iloc[:, :2], digit_labels)
 
@@ -263,6 +270,7 @@ def classified_on_the_map(new_digit_scores, digit_scores, digit_labels):
 @mistake(
     "The neighbors were found on the 64 pixels, and not on the embedding.",
     hint="Compare `new_digit_scores` with `digit_scores`.",
+    misconception="any-version-of-the-data",
 )
 def classified_on_pixels(new_digit_pixels, digit_pixels, digit_labels):
     return nearest_labels(new_digit_pixels, digit_pixels, digit_labels)
@@ -271,6 +279,7 @@ def classified_on_pixels(new_digit_pixels, digit_pixels, digit_labels):
 @mistake(
     "These are the true labels. If a classifier is fitted on the new images, each finds itself.",
     hint="Look for neighbors among the training images only.",
+    misconception="any-rows-can-test",
 )
 def new_digits_find_themselves(new_digit_labels):
     return new_digit_labels

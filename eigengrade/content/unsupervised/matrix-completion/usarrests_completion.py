@@ -92,6 +92,7 @@ def spreads_with_n(with_gaps):
     "These come from the full table. The masked cells must stay out of every fitting step, and "
     "scaling is one.",
     hint="Use `with_gaps`.",
+    misconception="fit-before-split",
 )
 def spreads_of_full_table(without_gaps):
     return without_gaps.std()
@@ -106,7 +107,7 @@ def spreads_after_filling(with_gaps):
     return with_gaps.fillna(with_gaps.mean()).std()
 
 
-@mistake("These are variances.", hint="Take the square root.")
+@mistake("These are variances.", hint="Take the square root.", misconception="squares-are-optional")
 def variances_as_spreads(with_gaps):
     return with_gaps.var()
 
@@ -125,6 +126,7 @@ def mean_filled(with_gaps, column_spreads):
 @mistake(
     "The gaps were set to 0 in the original units, which is far below the mean.",
     hint="Standardize first. Only then is the mean 0.",
+    misconception="zero-means-nothing",
 )
 def zeros_before_scaling(with_gaps, column_spreads):
     return standardized(with_gaps.fillna(0), with_gaps, column_spreads)
@@ -142,6 +144,7 @@ def filled_in_raw_units(with_gaps):
 @mistake(
     "The table was standardized after it was filled, so the guesses changed the scale.",
     hint="Divide by your `column_spreads`.",
+    misconception="any-version-of-the-data",
 )
 def scaled_after_filling(with_gaps):
     filled = with_gaps.fillna(with_gaps.mean())
@@ -168,7 +171,11 @@ def every_cell_replaced(mean_filled):
     return approximation(mean_filled, 1)
 
 
-@mistake("The observed cells were replaced, and the gaps were not.", hint="Invert your mask.")
+@mistake(
+    "The observed cells were replaced, and the gaps were not.",
+    hint="Invert your mask.",
+    misconception="any-summary-will-do",
+)
 def mask_inverted(with_gaps, mean_filled):
     return mean_filled.where(with_gaps.isna(), approximation(mean_filled, 1))
 
@@ -176,6 +183,7 @@ def mask_inverted(with_gaps, mean_filled):
 @mistake(
     "The singular value was left out, so the fills are far too small.",
     hint="The approximation is $d_1 u_1 v_1^T$.",
+    misconception="unit-vectors-carry-size",
 )
 def singular_value_dropped(with_gaps, mean_filled):
     u, _, vt = np.linalg.svd(mean_filled, full_matrices=False)
@@ -196,6 +204,7 @@ def completed_table(with_gaps, mean_filled):
 @mistake(
     "This is the table after one round.",
     hint="Take each SVD of the latest table, and find the gaps once, before the loop.",
+    misconception="variables-stay-current",
 )
 def never_moved_on(with_gaps, mean_filled):
     return complete(mean_filled, with_gaps, 1, rounds=1)
@@ -213,6 +222,7 @@ def approximation_returned(with_gaps, mean_filled):
 @mistake(
     "The columns were centered again in each round, which solves a different problem.",
     hint="`PCA` centers whatever it is given. Use `np.linalg.svd`.",
+    misconception="familiar-version-applies",
 )
 def centered_every_round(with_gaps, mean_filled):
     return complete(mean_filled, with_gaps, 1, fit=centered_approximation)
@@ -236,13 +246,18 @@ def masked_errors(with_gaps, without_gaps, column_spreads, mean_filled):
 @mistake(
     "The mean runs over all 180 cells. The observed ones have no error, and flatter the result.",
     hint="Average over the 20 masked cells.",
+    misconception="any-rows-can-test",
 )
 def averaged_over_all_cells(with_gaps, without_gaps, column_spreads, mean_filled):
     truth = standardized(without_gaps, with_gaps, column_spreads)
     return fill_errors(truth, mean_filled, with_gaps, without_gaps.notna())
 
 
-@mistake("These are mean squared errors.", hint="Take the square root.")
+@mistake(
+    "These are mean squared errors.",
+    hint="Take the square root.",
+    misconception="squares-are-optional",
+)
 def root_not_taken(with_gaps, without_gaps, column_spreads, mean_filled):
     return masked_errors(with_gaps, without_gaps, column_spreads, mean_filled) ** 2
 
@@ -250,6 +265,7 @@ def root_not_taken(with_gaps, without_gaps, column_spreads, mean_filled):
 @mistake(
     "The fills are standardized, but the true values are in their original units.",
     hint="Put `without_gaps` on the scale of `mean_filled`.",
+    misconception="any-version-of-the-data",
 )
 def truth_in_raw_units(with_gaps, without_gaps, mean_filled):
     return fill_errors(without_gaps, mean_filled, with_gaps, with_gaps.isna())
@@ -274,6 +290,7 @@ def fit_of_last_round(with_gaps, mean_filled):
 @mistake(
     "The completed tables were compared with the observed values, which they always keep.",
     hint="Compare each table with its approximation.",
+    misconception="any-rows-can-test",
 )
 def table_against_itself():
     return np.zeros(len(RANKS))
@@ -283,6 +300,7 @@ def table_against_itself():
     "The mean runs over all 180 cells. The gaps were copied from the approximation, so they fit it "
     "almost perfectly.",
     hint="Average over the 160 observed cells.",
+    misconception="any-summary-will-do",
 )
 def gaps_counted_as_fit(with_gaps, mean_filled):
     return fit_errors(mean_filled, with_gaps, np.ones(with_gaps.shape, bool))

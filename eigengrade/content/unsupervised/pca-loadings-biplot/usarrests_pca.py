@@ -70,7 +70,11 @@ def scaled_by_range(arrests):
     return (arrests - arrests.min()) / (arrests.max() - arrests.min())
 
 
-@mistake("The columns were divided by their variances.", hint="Take the square root first.")
+@mistake(
+    "The columns were divided by their variances.",
+    hint="Take the square root first.",
+    misconception="squares-are-optional",
+)
 def divided_by_variance(arrests):
     return (arrests - arrests.mean()) / arrests.var()
 
@@ -115,7 +119,11 @@ def loadings_of_raw_data(arrests):
     return decomposed(arrests)[1].T
 
 
-@mistake("The weakest component comes first.", hint="`eigh` sorts its eigenvalues upward.")
+@mistake(
+    "The weakest component comes first.",
+    hint="`eigh` sorts its eigenvalues upward.",
+    misconception="solver-sorts-for-you",
+)
 def weakest_first(scaled):
     return decomposed(scaled)[1][::-1].T
 
@@ -151,6 +159,7 @@ def raw_data_projected(arrests, loadings):
     "The scores are whitened: every column has variance 1, so none shows how much its component "
     "explains.",
     hint="Leave `whiten` off, and do not divide the scores by their standard deviations.",
+    misconception="whitening-always-helps",
 )
 def scores_whitened(scaled, loadings):
     return (scaled @ loadings) / (scaled @ loadings).std(ddof=1)
@@ -160,6 +169,7 @@ def scores_whitened(scaled, loadings):
     "The scores were standardized after the projection. That whitens them, and hides how much each "
     "component explains.",
     hint="Standardize the variables only, and leave the scores as they come.",
+    misconception="always-standardize",
 )
 def scores_standardized(scaled, loadings):
     return (scaled @ loadings) / (scaled @ loadings).std(ddof=0)
@@ -168,6 +178,7 @@ def scores_standardized(scaled, loadings):
 @mistake(
     "Every column has length 1, as in the `U` of the SVD. The scores have lost their spread.",
     hint="Multiply each column by its singular value.",
+    misconception="unit-vectors-carry-size",
 )
 def scores_of_unit_length(scaled, loadings):
     return (scaled @ loadings) / np.linalg.norm(scaled @ loadings, axis=0)
@@ -193,13 +204,15 @@ def shares_of_deviations(scores):
 
 
 # Shares mostly come from the fit itself, so these are recognized even after wrong scores.
-@mistake("These are running totals. Give each component's own share.")
+@mistake(
+    "These are running totals. Give each component's own share.", misconception="sum-mean-or-share"
+)
 def cumulative_shares(scaled):
     squares = decomposed(scaled)[0] ** 2
     return squares.cumsum() / squares.sum()
 
 
-@mistake("These are percentages. Proportions add up to 1.")
+@mistake("These are percentages. Proportions add up to 1.", misconception="sum-mean-or-share")
 def percentages(scores):
     return 100 * scores.var() / scores.var().sum()
 
@@ -218,6 +231,7 @@ def extreme_state(scores):
     "That state is at one end, but the one at the other end is farther out. The sign of a "
     "component is arbitrary.",
     hint="Compare absolute values.",
+    misconception="sign-flip-is-error",
 )
 def other_end(scores):
     ends = scores["PC1"].agg(["idxmin", "idxmax"])

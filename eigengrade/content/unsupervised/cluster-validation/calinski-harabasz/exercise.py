@@ -30,7 +30,10 @@ def calinski_harabasz(X, labels):
     return index(X, labels, len(set(labels)))
 
 
-@mistake("The clusters were not weighted by size. In $B$, a mean counts once for each of its rows.")
+@mistake(
+    "The clusters were not weighted by size. In $B$, a mean counts once for each of its rows.",
+    misconception="everything-counts-once",
+)
 def unweighted(X, labels):
     return index(X, labels, len(set(labels)), weight=lambda group: 1)
 

@@ -30,11 +30,17 @@ def davies_bouldin(X, labels):
     return ratios(X, labels).max(axis=1).mean()
 
 
-@mistake("The spread is a root mean square. Average the distances themselves, not their squares.")
+@mistake(
+    "The spread is a root mean square. Average the distances themselves, not their squares.",
+    misconception="squares-are-optional",
+)
 def root_mean_square(X, labels):
     return ratios(X, labels, power=2).max(axis=1).mean()
 
 
-@mistake("Only the worst pair was counted. Find each cluster's own worst ratio, and average those.")
+@mistake(
+    "Only the worst pair was counted. Find each cluster's own worst ratio, and average those.",
+    misconception="any-summary-will-do",
+)
 def worst_pair_only(X, labels):
     return ratios(X, labels).max()

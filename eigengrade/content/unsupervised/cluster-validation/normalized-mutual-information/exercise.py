@@ -30,7 +30,10 @@ def normalized_mutual_information(a, b):
     return information / ((H(a) + H(b)) / 2)
 
 
-@mistake("You divided by the geometric mean of the entropies. Use their arithmetic mean.")
+@mistake(
+    "You divided by the geometric mean of the entropies. Use their arithmetic mean.",
+    misconception="familiar-version-applies",
+)
 def geometric_mean(a, b):
     return (H(a) + H(b) - H(a, b)) / np.sqrt(H(a) * H(b))
 

@@ -28,12 +28,18 @@ def classical_scaling(D, k):
     return vectors[:, -k:] * np.sqrt(values[-k:])
 
 
-@mistake("The distances were not squared. Only their squares turn into inner products.")
+@mistake(
+    "The distances were not squared. Only their squares turn into inner products.",
+    misconception="squares-are-optional",
+)
 def not_squared(D, k):
     return classical_scaling(np.sqrt(D), k)
 
 
-@mistake("The eigenvalues were taken by absolute value. An SVD does so, and `eig` often does.")
+@mistake(
+    "The eigenvalues were taken by absolute value. An SVD does so, and `eig` often does.",
+    misconception="negatives-are-errors",
+)
 def by_magnitude(D, k):
     H = np.eye(len(D)) - 1 / len(D)
     U, sizes, _ = np.linalg.svd(-H @ D**2 @ H / 2)
