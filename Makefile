@@ -9,7 +9,7 @@ ONE_THREAD := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1
 PARALLEL := --numprocesses auto --maxprocesses 6 --dist loadgroup --no-loadscope-reorder
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: test-postgresql test-installed test-faults bench-exercises bench-explanations bench-labs bench-lessons bench-start bench-import bench-requests mutations
+.PHONY: test-postgresql test-installed test-faults bench-exercises bench-explanations bench-copies bench-labs bench-lessons bench-start bench-import bench-requests mutations
 .PHONY: run test lint verify bench bench-gradebook bench-quiz bench-cards bench-rush bench-loops simulate-term messages requirements
 
 run: .venv/.runtime
@@ -65,6 +65,9 @@ bench-exercises: .venv/.dev
 
 bench-explanations: .venv/.runtime
 	$(ONE_THREAD) $(BIN)/python -m benchmarks.explanations $(ARGS)
+
+bench-copies: .venv/.dev
+	$(BIN)/python -m benchmarks.copies
 
 bench-labs: .venv/.dev
 	$(BIN)/python -m benchmarks.lab_speed

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from eigengrade.chapters.chapter import Problem
 from eigengrade.courses.models import Enrollment
 from eigengrade.courses.services.admission import lock_enrollment
 
@@ -56,3 +57,10 @@ def keep_in_history(draft: Draft) -> None:
 
 def history_of(draft: Draft) -> QuerySet[PastDraft]:
     return PastDraft.objects.filter(enrollment=draft.enrollment_id, exercise=draft.exercise_id)
+
+
+def start_afresh(enrollment: Enrollment, content: Problem) -> None:
+    """For an exam. The draft that was there stays in the history, for afterwards."""
+    for old in enrollment.drafts.filter(exercise=content.id):
+        keep_in_history(old)
+        old.delete()

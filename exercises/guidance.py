@@ -1,29 +1,20 @@
-"""Where a verdict sends its student: to more help when a mistake returns, and on after a pass."""
+"""Where a verdict sends its student: to more help when a mistake returns."""
 
 from collections import Counter
-from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
 from eigengrade.chapters.chapter import ExerciseContent, Problem
-from eigengrade.courses.models import CODE, Assignment, Enrollment, Item
-from eigengrade.courses.selectors import set_items
+from eigengrade.courses.models import Enrollment
 from eigengrade.courses.visibility import content_for
 from eigengrade.web.language import reader_language
 
-from .models import KIND, Evaluation, OwnMistake, Status, Submission
+from .models import Evaluation, OwnMistake, Status, Submission
 from .passages import passage, topic_of
-from .selectors import attempts_used, next_to_do, progress, work_on
+from .selectors import progress
 
 # How often a named mistake has been made when each kind of help begins.
 LINE_FROM, LESSON_FROM = 2, 3
 _MOST_RECALLED = 200
-
-
-@dataclass(frozen=True)
-class Onward:
-    content: Problem | None  # None once an assignment has no exercise left.
-    assignment: Assignment | None = None
 
 
 def times_made(evaluation: Evaluation) -> Counter[str]:
@@ -74,26 +65,3 @@ def _easier(
 
     others = (e.content for e in entries.values() if e.content.difficulty < content.difficulty)
     return min(others, key=remoteness, default=None)
-
-
-def onward(passed: Submission, now: datetime) -> Onward | None:
-    """It never leaves an assignment that is still open, which may be an exam."""
-    student = passed.enrollment
-    for place in set_items(student, KIND, passed.slug) if passed.item_id else ():
-        if place.item.pk == passed.item_id and place.terms.is_open(now):
-            following = _next_item(student, place.item, place.terms.max_attempts)
-            return Onward(following, place.item.assignment)
-    entries = list(progress(student).values())
-    here = next((n for n, entry in enumerate(entries) if entry.content.key == passed.slug), 0)
-    entry = next_to_do(entries[here + 1 :]) or next_to_do(entries[:here])
-    return Onward(entry.content) if entry else None
-
-
-def _next_item(student: Enrollment, done: Item, max_attempts: int | None) -> Problem | None:
-    exercises = student.course.problems
-    items = done.assignment.items.filter(kind__in=CODE, key__in=exercises, is_removed=False)
-    for item in sorted(items, key=lambda item: item.position <= done.position):
-        is_spent = max_attempts and attempts_used(student, item) >= max_attempts
-        if not (is_spent or work_on(student, item).filter(status=Status.PASSED).exists()):
-            return exercises[item.key]
-    return None

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from typing import Literal
 
 from eigengrade.accounts.models import User
 from eigengrade.chapters.feedback import describe, no_verdict
 from eigengrade.chapters.lab_feedback import without_verdicts
-from eigengrade.courses.deadlines import Terms, terms_for
+from eigengrade.courses.deadlines import Terms, Timetable
 from eigengrade.courses.models import CODE, STAFF, Item
 from eigengrade.courses.visibility import bars_practice, keeps_solution
 from eigengrade.web.language import reader_language
@@ -29,6 +30,17 @@ class Reports:
 
     def of(self, job: Job) -> Json:
         """In the reader's language."""
+        told = self._in_full(job)
+        mistakes = [
+            *told["feedback"],
+            *(s["mistake"] for s in told.get("steps", ()) if s["mistake"]),
+        ]
+        if mistakes and self.hides(job, "hides_hints"):
+            for mistake in mistakes:
+                mistake["hint"] = ""
+        return told
+
+    def _in_full(self, job: Job) -> Json:
         if job.report is None:
             return no_verdict(job.status) | {"place": place_of(job)}
         if "steps" in job.report:
@@ -38,7 +50,7 @@ class Reports:
         fixes = has_lines and self.shows_fixes(job)
         told = describe(job.report, job.content, job.work.code, reader_language(), fixes=fixes)
         is_coming = isinstance(job, Evaluation) and job.awaits_explanation
-        if not (is_coming or (has_lines and self._shows_lines(job))):
+        if not (is_coming or (has_lines and not self.hides(job, "hides_suspects"))):
             told["suspects"] = []
         return told | self._own_mistake(job) | {"place": None}
 
@@ -59,9 +71,10 @@ class Reports:
         has_closed = bool(closings) and all(time and time < self.now for time in closings)
         return has_closed and not self._is_solution_kept
 
-    def _shows_lines(self, job: Job) -> bool:
-        return self._is_staff or not any(
-            item.assignment.hides_suspects and (_counts_for(job, item) or terms.is_open(self.now))
+    def hides(self, job: Job, setting: Literal["hides_suspects", "hides_hints"]) -> bool:
+        return not self._is_staff and any(
+            getattr(item.assignment, setting)
+            and (_counts_for(job, item) or terms.is_open(self.now))
             for item, terms in self._bearing_on(job).items()
         )
 
@@ -98,11 +111,9 @@ class Reports:
         items = Item.objects.filter(
             assignment__course=author.course_id, kind__in=CODE, key=self.work.slug
         )
-        extensions = {extension.assignment_id: extension for extension in author.extensions.all()}
-        return {
-            item: terms_for(item.assignment, extensions.get(item.assignment_id))
-            for item in items.select_related("assignment__course")
-        }
+        found = list(items.select_related("assignment"))
+        timetable = Timetable(author.course, [author.pk], {item.assignment for item in found})
+        return {item: timetable.for_item(item, author) for item in found}
 
     @cached_property
     def _names(self) -> Names:

@@ -21,7 +21,7 @@ from eigengrade.courses.visibility import content_for
 from grader.reports.report import Json, is_drawable
 
 from . import guidance, services
-from .models import Evaluation, Job, Lane, Run, Status
+from .models import Evaluation, Job, Lane, Run
 from .queue.waiting import wait_for
 from .reports import Reports
 
@@ -55,7 +55,9 @@ def result_context(job: Job, reader: User) -> dict[str, Any]:
         "is_mine": is_mine,
         "report": report,
         "cases_passed": sum(case["outcome"] == "passed" for case in report["cases"]),
-        "has_card": is_mine and not is_run and _has_card(work.enrollment, report),
+        "has_card": is_mine
+        and not (is_run or reader.is_sitting)
+        and _has_card(work.enrollment, report),
         "lead": lead,
         "ending": _ending(report, lead),
         "result_url": reverse("run-result" if is_run else "submission-result", args=[work.pk]),
@@ -67,11 +69,7 @@ def result_context(job: Job, reader: User) -> dict[str, Any]:
 def _guidance(evaluation: Evaluation, report: Json, reports: Reports) -> dict[str, Any]:
     """For its author. Help with a named mistake grows each time that the mistake returns."""
     work = evaluation.submission
-    if "steps" in report:
-        return {}
-    if evaluation.status == Status.PASSED:
-        return {"onward": guidance.onward(work, reports.now)}
-    if not report["mistakes"]:
+    if "steps" in report or not report["mistakes"] or reports.hides(evaluation, "hides_hints"):
         return {}
     made = guidance.times_made(evaluation)
     lasting = [key for key in report["mistakes"] if made[key] >= guidance.LESSON_FROM]

@@ -11,7 +11,7 @@ from django.urls.converters import UUIDConverter
 
 from eigengrade.accounts.models import User
 from eigengrade.chapters.chapter import Problem, Topic
-from eigengrade.courses.models import CODE, LAB, Enrollment, Item
+from eigengrade.courses.models import CODE, LAB, Enrollment, Item, Sitting
 from eigengrade.courses.selectors import enrollment_or_404, readable_by
 from eigengrade.courses.visibility import hidden_from_students, hidden_with_topic, is_hidden_from
 from eigengrade.web.arrival import arrived_at
@@ -99,6 +99,8 @@ def history(student_exercise: StudentExercise) -> QuerySet[Evaluation]:
         submission__enrollment=student_exercise.enrollment,
         submission__exercise=student_exercise.exercise,
     )
+    if sitting := exam_of(student_exercise.enrollment):
+        mine = mine.filter(submission__item__assignment=sitting.assignment_id)
     return mine.select_related("submission__item__assignment").order_by("-submission__received_at")
 
 
@@ -131,17 +133,24 @@ def draft_of(student_exercise: StudentExercise) -> Draft:
 
 
 def past_drafts(student_exercise: StudentExercise) -> QuerySet[PastDraft]:
-    return student_exercise.enrollment.pastdrafts.filter(exercise=student_exercise.exercise)
+    drafts = student_exercise.enrollment.pastdrafts.filter(exercise=student_exercise.exercise)
+    sitting = exam_of(student_exercise.enrollment)
+    return drafts.filter(saved_at__gt=sitting.started_at) if sitting else drafts
+
+
+def exam_of(student: Enrollment) -> Sitting | None:
+    """While they sit one, what they did before is out of their reach."""
+    return None if student.is_staff else student.sitting
 
 
 def earlier_code(student_exercise: StudentExercise, id: str) -> str | None:
     """The code of one of the student's own submissions or past drafts, if the id names one."""
     try:
-        which = {"pk": UUID(id), "exercise": student_exercise.exercise}
+        submitted = history(student_exercise).filter(submission=UUID(id))
     except ValueError:
         return None
-    mine = (student_exercise.enrollment.submissions, student_exercise.enrollment.pastdrafts)
-    return next((work.code for rows in mine for work in rows.filter(**which)), None)
+    found = [*(each.submission for each in submitted), *past_drafts(student_exercise).filter(pk=id)]
+    return found[0].code if found else None
 
 
 def progress(enrollment: Enrollment, kind: str = KIND) -> dict[str, Progress]:

@@ -1,6 +1,7 @@
 """Writes. Each takes source that has been through `grader.intake`."""
 
 from collections.abc import Collection
+from datetime import datetime
 from functools import partial
 from typing import Any, Literal
 from uuid import UUID, uuid5
@@ -55,9 +56,10 @@ def submit(
     *,
     notebook: Attachment | None = None,
     more_room: int = 0,
+    received_at: datetime | None = None,
 ) -> tuple[Evaluation, bool]:
     """The submission's current evaluation, and whether the submission is new."""
-    received_at = arrived_at()
+    received_at = received_at or arrived_at()
     with transaction.atomic():
         lock_enrollment(enrollment)
         if idempotency_key and (earlier := _sent_before(enrollment, idempotency_key)):

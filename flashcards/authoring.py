@@ -4,6 +4,7 @@ from collections.abc import Collection
 from uuid import UUID
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from eigengrade.accounts import audit
@@ -67,10 +68,14 @@ def delete_note(me: Enrollment, note: OwnNote) -> None:
 
 @transaction.atomic
 def open_topics(me: Enrollment, topics: Collection[str], changes: list[audit.Change]) -> None:
-    """These, and no others."""
+    """These, and no others. One that stays locked keeps a release that is still to come."""
     before = Snapshot(row_of(me.course))
     me.course.locked_topics = [topic for topic in me.course.topics if topic not in topics]
-    me.course.save(update_fields=["locked_topics"])
+    today, releases = str(timezone.localdate(timezone=me.course.zone)), me.course.card_releases
+    me.course.card_releases = {
+        t: day for t, day in releases.items() if t not in topics and day > today
+    }
+    me.course.save(update_fields=["locked_topics", "card_releases"])
     log(me, Action.TOPICS_OPENED, changes=changes, before=before)
 
 

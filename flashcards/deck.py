@@ -27,7 +27,7 @@ class Placed:
         return bool(self.own and self.own.owner_id)
 
     def is_locked_in(self, course: Course) -> bool:
-        return self.topic in course.locked_topics and not self.is_private
+        return self.topic in course.topics_locked_today and not self.is_private
 
     def faces(self, number: int) -> tuple[str, str]:
         language = reader_language()

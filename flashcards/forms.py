@@ -100,7 +100,7 @@ class TopicsForm(forms.Form):
     def __init__(self, data: Any, course: Course) -> None:
         super().__init__(data)
         for key, title in topic_titles(course).items():
-            is_open = key not in course.locked_topics
+            is_open = key not in course.topics_locked_today
             self.fields[key] = forms.BooleanField(label=title, required=False, initial=is_open)
 
 

@@ -62,6 +62,6 @@ def recall_by_topic(today: Today, cards: list[Card]) -> list[TopicRecall]:
     for key, title in topic_titles(course, hidden_topics(enrollment)).items():
         seen = [card.schedule for card in by_topic[key] if card.phase != Phase.NEW]
         known = sum(recall(today.conditions.algorithm, memory, today.day) for memory in seen)
-        is_locked = key in course.locked_topics
+        is_locked = key in course.topics_locked_today
         rows.append(TopicRecall(key, title, len(by_topic[key]), len(seen), known, is_locked))
     return [row for row in rows if row.cards]

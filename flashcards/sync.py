@@ -33,7 +33,7 @@ def learner_of(enrollment: Enrollment, now: datetime) -> Learner:
 def bring_up_to_date(learner: Learner, now: datetime) -> bool:
     """Says whether any of their cards may have changed."""
     conditions, course = learner.conditions(now), learner.enrollment.course
-    facts = conditions.digest, _notes_digest(course.content), course.locked_topics
+    facts = conditions.digest, _notes_digest(course.content), course.topics_locked_today
     hidden = sorted(hidden_topics(learner.enrollment))
     stamp = hashlib.sha256(repr((*facts, *hidden)).encode()).hexdigest()
     if learner.stamp == stamp:

@@ -14,8 +14,9 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from eigengrade.chapters.marking import Response
-from eigengrade.courses.deadlines import Terms, terms_for
+from eigengrade.courses.deadlines import Terms
 from eigengrade.courses.models import QUIZ, Enrollment, Item
+from eigengrade.courses.selectors import terms_of
 from eigengrade.courses.services.admission import admit, check_rate, lock_enrollment
 from eigengrade.courses.services.findings import forget_findings
 from eigengrade.web.refusals import Invalid, Refused
@@ -146,12 +147,23 @@ def keep_time(attempt: Attempt, now: datetime) -> None:
     terms = _terms(attempt.enrollment, attempt.item)
     ends_at = terms.end_of_attempt(attempt.started_at)
     if ends_at and attempt.ends_at:  # A limit that is lowered midway takes no time away.
-        ends_at = min(filter(None, (max(ends_at, attempt.ends_at), terms.closes_at)))
+        ends_at = min(filter(None, (max(ends_at, attempt.ends_at), terms.last_moment)))
     if ends_at != attempt.ends_at:
         Attempt.objects.filter(pk=attempt.pk, finished_at=None).update(ends_at=ends_at)
         attempt.ends_at = ends_at
     if ends_at and now > ends_at:
         finish(attempt, now)
+
+
+def take_up_again(attempt: Attempt, now: datetime) -> None:
+    """For one that ran out of time, if its student has been given more."""
+    Attempt.objects.filter(pk=attempt.pk).update(
+        finished_at=None, earned=None, out_of=None, essays=None
+    )
+    attempt.answers.update(is_closed=False)
+    forget_findings(*attempt.answers.values_list("pk", flat=True))
+    attempt.refresh_from_db()
+    keep_time(attempt, now)
 
 
 def close_expired(now: datetime) -> None:
@@ -227,5 +239,4 @@ def _begin(
 
 
 def _terms(student: Enrollment, item: Item) -> Terms:
-    extension = student.extensions.filter(assignment=item.assignment_id).first()
-    return terms_for(item.assignment, extension)
+    return terms_of(student, item.assignment)

@@ -18,6 +18,7 @@ class User(AbstractUser):
     password_links = models.PositiveIntegerField(
         default=0
     )  # How many were made. See password_links.py.
+    is_sitting = models.BooleanField(default=False, db_default=False)  # An exam, as a student.
     first_name = None  # type: ignore[assignment]
     last_name = None  # type: ignore[assignment]
 
@@ -140,6 +141,7 @@ class Action(models.TextChoices):
     RUBRIC_SAVED = "rubric-saved", _("Changed a rubric")
     MARKING_CHANGED = "marking-changed", _("Changed who sees marks and names")
     MARK_CHANGED = "mark-changed", _("Changed a mark")
+    TERM_PLANNED = "term-planned", _("Changed the term's plan")
     UNDONE = "undone", _("Undid a change")
 
 

@@ -20,6 +20,7 @@ from grader.sandbox.labs.description import BY_HAND
 from .cards import Note
 from .lessons import Lesson
 from .markup import Text
+from .plans import Week
 from .variants import Question
 
 SUMMARY = "summary"  # Its key among the lessons.
@@ -228,6 +229,7 @@ class Chapter(Contents):
     title: Text
     topics: list[Topic]
     summary: Lesson | None
+    plans: dict[str, list[Week]] = field(default_factory=dict)
 
     @property
     def summaries(self) -> dict[str, Lesson]:

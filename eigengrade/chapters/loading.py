@@ -15,6 +15,7 @@ from .lab_files import is_lab_file, load_lab
 from .lesson_files import load_lesson
 from .markup import Text
 from .one_file import is_one_file, load_one_file
+from .plans import load_plans
 from .quiz_files import load_questions
 
 FORMAT = 1
@@ -37,6 +38,7 @@ def load_chapter(folder: Path) -> Chapter:
     topics = [_in_chapter(_topic(folder / name, shared_titles, faults), key) for name in names]
     summary = load_lesson(folder, SUMMARY, faults)
     chapter = Chapter(key, table.text("title"), topics, summary and replace(summary, chapter=key))
+    chapter.plans.update(load_plans(folder, [t.key for t in topics], chapter.problems, faults))
     _check_links(chapter, table)
     if faults:
         raise ContentError(list(dict.fromkeys(faults)))  # One text may stand for two languages.

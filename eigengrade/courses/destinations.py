@@ -41,6 +41,7 @@ def destinations(
         for place in places
         if place.terms.is_open(now)
     ]
+    offered = [place for place in offered if place.terms.is_exam] or offered
     offered.sort(key=lambda place: (place.attempts_left == 0, place.days_late > 0))
     may_practice = not bars_practice((place.terms for place in places), now)
     choices = [str(place.item.assignment_id) for place in offered] + [""] * may_practice

@@ -102,8 +102,15 @@ class NewCourseForm(CourseForm):
 class PersonForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = Enrollment
-        fields = ("name", "student_id", "email", "section", "role")
+        fields = ("name", "student_id", "email", "section", "role", "time_factor")
         help_texts = {"role": _("Assistants see all work, grant extensions and set grades.")}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["time_factor"].required = False
+
+    def clean_time_factor(self) -> Any:
+        return self.cleaned_data["time_factor"] or 1
 
 
 class CodeForm(forms.Form):

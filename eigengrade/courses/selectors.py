@@ -8,8 +8,8 @@ from django.shortcuts import get_object_or_404
 
 from eigengrade.accounts.models import User
 
-from .deadlines import Terms, terms_for
-from .models import STAFF, Course, Enrollment, Finding, Item, Role
+from .deadlines import Terms, Timetable
+from .models import STAFF, Assignment, Course, Enrollment, Finding, Item, Role
 from .visibility import content_for, withholding
 
 
@@ -28,6 +28,7 @@ def enrollments_of(user: User) -> QuerySet[Enrollment]:
 def enrollment_or_404(user: User, course: UUID, *roles: Role) -> Enrollment:
     """To anyone outside it a course does not exist. A member without one of `roles` gets a 403."""
     found = get_object_or_404(enrollments_of(user), course=course)
+    found.user = user  # Which spares a query.
     if roles and found.role not in roles:
         raise PermissionDenied
     return found
@@ -67,12 +68,16 @@ def items_of(course: Course) -> QuerySet[Item]:
 
 
 def set_items(enrollment: Enrollment, kind: str, key: str) -> list[SetItem]:
-    """Wherever this one thing is set."""
-    items = list(items_of(enrollment.course).filter(kind=kind, key=key))
-    extensions = {e.assignment_id: e for e in enrollment.extensions.all()} if items else {}
-    for item in items:
-        item.assignment.course = enrollment.course
-    return [SetItem(i, terms_for(i.assignment, extensions.get(i.assignment_id))) for i in items]
+    """Wherever this one thing is set. In an exam, only once they have been given it."""
+    if not (items := list(items_of(enrollment.course).filter(kind=kind, key=key))):
+        return []
+    timetable = Timetable(enrollment.course, [enrollment.pk], {item.assignment for item in items})
+    places = (SetItem(item, timetable.for_item(item, enrollment)) for item in items)
+    return [p for p in places if not p.terms.is_exam or (p.terms.sitting and p.terms.asks(p.item))]
+
+
+def terms_of(student: Enrollment, assignment: Assignment) -> Terms:
+    return Timetable(student.course, [student.pk], [assignment]).of(assignment, student)
 
 
 def open_findings(enrollment: Enrollment, now: datetime) -> list[Finding]:

@@ -7,6 +7,8 @@
 4. Answers wait until the assignment has closed for everyone, unless it says otherwise.
 5. All of a hidden topic is hidden, except the items that an assignment which has opened holds.
    So is an exercise of the course's own that is not offered for practice.
+6. An exam shows a student the items that they were given, while they sit it. Otherwise it counts as
+   not opened until it has closed for everyone. `exams.lockdown` closes all else meanwhile.
 
 An assignment that is not published has not opened. Rules 2 and 5 spare staff, and nobody loses
 sight of work that they handed in. `quizzes.key_visibility` carries these rules over to questions.
@@ -24,19 +26,38 @@ from eigengrade.chapters.variants import Question
 
 from .content import CourseContent, content_of
 from .deadlines import Terms, not_closed_for_all
-from .models import CARDS, CODE, FILE, QUIZ, Assignment, Course, Enrollment, Item, Reveal
+from .models import (
+    CARDS,
+    CODE,
+    FILE,
+    QUIZ,
+    Assignment,
+    Course,
+    Enrollment,
+    Item,
+    Reveal,
+    SectionTimes,
+)
 
 QUESTION = "question"  # A kind that is set only as part of a quiz.
 
 
 def has_opened(now: datetime) -> Q:
     """Filters items. No extension moves an opening, so this is the same for every student."""
-    return Q(is_removed=False, assignment__is_published=True, assignment__opens_at__lte=now)
+    return _has_begun(now) & ~(
+        Q(assignment__is_exam=True) & not_closed_for_all(now, "assignment__")
+    )
+
+
+def _has_begun(now: datetime) -> Q:
+    early = SectionTimes.objects.filter(opens_at__lte=now).values("assignment")
+    has_begun = Q(assignment__opens_at__lte=now) | Q(assignment__in=early)
+    return has_begun & Q(is_removed=False, assignment__is_published=True)
 
 
 def can_be_handed_in(now: datetime) -> Q:
-    """Filters the items that are open to any student. A row may come more than once."""
-    return has_opened(now) & not_closed_for_all(now, "assignment__")
+    """Filters the items that are open to any student."""
+    return _has_begun(now) & not_closed_for_all(now, "assignment__")
 
 
 def _items(course: Course, kind: str) -> QuerySet[Item]:
@@ -50,7 +71,19 @@ def _keys(course: Course, kind: str, condition: Q) -> set[str]:
 
 
 def names_its_items(terms: Terms, now: datetime) -> bool:
-    return terms.opens_at <= now
+    return terms.sitting is not None if terms.is_exam else terms.opens_at <= now
+
+
+def given_in_exam(reader: Enrollment) -> list[Item]:
+    """The items of the exam that they are sitting."""
+    if not (sitting := reader.sitting):
+        return []
+    live = sitting.assignment.items.filter(is_removed=False)
+    return [item for item in live if not item.pool or item.pk in sitting.drawn]
+
+
+def _but_for_exam(reader: Enrollment, keys: set[str]) -> set[str]:
+    return keys and keys - {item.key for item in given_in_exam(reader)}
 
 
 def upcoming(course: Course, kind: str, now: datetime) -> set[str]:
@@ -92,7 +125,7 @@ def _unless_opened(course: Course, kind: str, keys: set[str], now: datetime) -> 
 def hidden_with_topic(reader: Enrollment, kind: str, now: datetime) -> set[str]:
     """Those that rule 5 hides."""
     keys = set() if reader.is_staff else _set_aside(reader.course, kind)
-    return _unless_opened(reader.course, kind, keys, now)
+    return _but_for_exam(reader, _unless_opened(reader.course, kind, keys, now))
 
 
 def hidden_from_students(course: Course, kind: str, now: datetime) -> set[str]:
@@ -101,7 +134,8 @@ def hidden_from_students(course: Course, kind: str, now: datetime) -> set[str]:
 
 
 def hidden_from(reader: Enrollment, kind: str, now: datetime) -> set[str]:
-    return set() if reader.is_staff else hidden_from_students(reader.course, kind, now)
+    keys = set() if reader.is_staff else hidden_from_students(reader.course, kind, now)
+    return _but_for_exam(reader, keys)
 
 
 def is_hidden_from(reader: Enrollment, kind: str, key: str, now: datetime) -> bool:
@@ -131,7 +165,7 @@ def chapter_of(course: Course, kind: str, key: str) -> str:
 
 def bars_practice(terms: Iterable[Terms], now: datetime) -> bool:
     """Takes one student's terms wherever an item is set."""
-    return any(each.max_attempts and each.is_open(now) for each in terms)
+    return any((each.max_attempts or each.is_exam) and each.is_open(now) for each in terms)
 
 
 def keeps_solution(course: Course, kind: str, key: str, now: datetime) -> bool:

@@ -44,6 +44,7 @@ def merge(me: Enrollment, extra: Enrollment, kept: Enrollment) -> None:
     ]
     for name in ("user", "student_id", "email", "section"):
         setattr(kept, name, getattr(kept, name) or getattr(extra, name))
+    kept.time_factor = max(kept.time_factor, extra.time_factor)
     extra.delete()
     kept.save()
     log(me, Action.MERGED, kept, changes, before)
@@ -58,6 +59,13 @@ def _refuse_rival_decisions(extra: Enrollment, kept: Enrollment) -> None:
     if extension := extra.extensions.filter(assignment__in=extended).first():
         message = _("Both entries have an extension for %(item)s. Remove one first.")
         raise Refused("two_extensions", message % {"item": extension.assignment})
+    if sitting := extra.sittings.filter(assignment__in=kept.sittings.values("assignment")).first():
+        message = _("Both entries have sat %(item)s, so they cannot be merged.")
+        raise Refused("two_sittings", message % {"item": sitting.assignment})
+    if extra.sittings.filter(finished_at=None) or kept.sittings.filter(finished_at=None):
+        raise Refused(
+            "exam_under_way", _("One of them is sitting an exam. Merge once it has ended.")
+        )
     taking = kept.quiz_attempts.filter(finished_at=None).values("item")
     if attempt := extra.quiz_attempts.filter(finished_at=None, item__in=taking).first():
         message = _("Both entries have an attempt under way at %(item)s. Merge once one has ended.")

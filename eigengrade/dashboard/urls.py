@@ -1,6 +1,6 @@
 from django.urls import URLPattern, path
 
-from . import views
+from . import term_pages, views
 from .chapters_page import chapters_page
 from .merge_page import merge_page
 from .undoing import undo_entry
@@ -10,6 +10,10 @@ pages = [
     path("courses/<uuid:course>/", views.home, name="course"),
     path("courses/<uuid:course>/as/<uuid:person>/", views.students_home, name="course"),
     path("courses/<uuid:course>/settings/chapters/", chapters_page, name="chapters"),
+    path("courses/<uuid:course>/next/", views.next_step, name="next"),
+    path("courses/<uuid:course>/term/", term_pages.overview, name="term"),
+    path("courses/<uuid:course>/term/plan/", term_pages.plan, name="plan"),
+    path("courses/<uuid:course>/term/weeks/<slug:monday>/", term_pages.week, name="week"),
     path("courses/<uuid:course>/copy/", views.copy, name="copy-course"),
     path("courses/<uuid:course>/people/<uuid:person>/merge/", merge_page, name="merge"),
     path("courses/<uuid:course>/log/<int:entry>/undo/", undo_entry, name="undo"),

@@ -12,8 +12,9 @@ from django.views.decorators.http import require_safe
 
 from eigengrade.accounts.authentication import caller
 from eigengrade.courses.access import for_instructors, for_members, for_staff
-from eigengrade.courses.models import Enrollment
+from eigengrade.courses.models import CARDS, Enrollment
 from eigengrade.courses.visibility import content_for
+from eigengrade.gradebook.book import Book
 from eigengrade.lessons.searching import search
 from eigengrade.web.arrival import arrived_at
 from eigengrade.web.forms import posted
@@ -24,6 +25,7 @@ from flashcards.today import Today
 from .chapter import standings
 from .forms import CopyForm
 from .home import home_of
+from .path import current, following, path_of
 from .services import copy_course, first_day
 
 _LONGEST_QUERY = 200
@@ -36,6 +38,22 @@ def home(request: HttpRequest, me: Enrollment) -> HttpResponse:
     now = arrived_at()
     context = home_of(me, now) | {"tab": "home", "today": Today(learner_of(me, now), now)}
     return TemplateResponse(request, "dashboard/home.html", context)
+
+
+@for_members
+@require_safe
+@never_cache
+def next_step(request: HttpRequest, me: Enrollment) -> HttpResponse:
+    """Leads on from the step that `after` names: along the path, to the cards, and then home."""
+    now, after = arrived_at(), request.GET.get("after", "")
+    scores = current(Book(me.course, now).own_row(me), now)
+    steps = path_of(me, scores, now)
+    if after and not (scores and after in (step.name for step in steps)):  # They are reading ahead.
+        steps = path_of(me, [], now, after.partition(":")[2])
+    has_cards = bool(Today(learner_of(me, now), now).total_left)
+    if step := following([each for each in steps if has_cards or each.kind != CARDS], after):
+        return redirect(step.address)
+    return redirect("review" if has_cards else "course", me.course_id)
 
 
 @for_members

@@ -69,11 +69,17 @@ class ItemSerializer(s.Serializer[Mark]):
     kind = s.CharField(source="item.kind")
     key = s.CharField(source="item.key")
     points = Rounded(source="item.points")
+    max_attempts = s.IntegerField(
+        source="item.max_attempts", allow_null=True, help_text="In place of the assignment's."
+    )
 
 
 class AssignmentSerializer(s.Serializer[Score]):
     id = s.UUIDField(source="assignment.id")
     title = s.CharField(source="assignment.title")
+    instructions = s.SerializerMethodField(help_text="Markdown. Blank until it opens.")
+    readings = s.ListField(source="assignment.readings", child=s.SlugField())
+    is_exam = s.BooleanField(source="assignment.is_exam")
     opens_at = s.DateTimeField(source="terms.opens_at")
     due_at = s.DateTimeField(source="terms.due_at")
     closes_at = s.DateTimeField(source="terms.closes_at", allow_null=True)
@@ -87,13 +93,16 @@ class AssignmentSerializer(s.Serializer[Score]):
     hides_suspects = s.BooleanField(source="assignment.hides_suspects")
     items = ItemSerializer(source="marks", many=True, help_text="Empty until it opens.")
 
+    def get_instructions(self, score: Score) -> str:
+        return score.assignment.instructions if score.terms.opens_at <= arrived_at() else ""
+
 
 def _own_row(request: Request, course: UUID) -> Row:
     me = enrollment_or_404(caller(request), course)
     return Book(me.course, arrived_at()).own_row(me)
 
 
-class Assignments(generics.ListAPIView[Any]):
+class OwnAssignments(generics.ListAPIView[Any]):
     """Published assignments, with the caller's own times and limits."""
 
     serializer_class = AssignmentSerializer

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db.models import QuerySet
 
 from eigengrade.courses.attempts import Attempt
-from eigengrade.courses.deadlines import terms_for
-from eigengrade.courses.models import Assignment, Course, Enrollment, Extension, Item
+from eigengrade.courses.deadlines import Timetable
+from eigengrade.courses.models import Assignment, Course, Enrollment, Item
 from eigengrade.courses.selectors import items_of
 from eigengrade.courses.visibility import names_its_items
 from eigengrade.marking.scoring import released_shares, with_marks
@@ -20,11 +20,9 @@ from eigengrade.marking.scoring import released_shares, with_marks
 from . import policy
 from .activities import ACTIVITIES, Attempts
 from .models import Override
-from .policy import Mark, Score, Subtotal
+from .policy import Mark, Score, State, Subtotal
 
 _FEW = 200  # Up to this many students are asked for by id. For more, the whole course is read.
-
-M = TypeVar("M", Extension, Override)
 
 
 @dataclass(frozen=True)
@@ -63,7 +61,7 @@ class Book:
         """As its student may know it. Of a coming assignment, it has only what they handed in."""
         row = self.row(student)
         scores = [
-            score
+            replace(score, marks=[m for m in score.marks if m.state != State.NOT_DRAWN])
             if names_its_items(score.terms, self.now)
             else replace(score, marks=[m for m in score.marks if m.attempts or m.is_waiting])
             for score in row.scores
@@ -77,16 +75,13 @@ class Book:
         ids = [student.pk for student in students] if len(students) <= _FEW else None
         attempts = self._attempts(ids, instead or {})
         shares = released_shares([item.pk for item in self.items if item.are_marks_released], ids)
-        extended = _of(Extension.objects.filter(assignment__course=self.course), ids)
-        extensions = {(e.enrollment_id, e.assignment_id): e for e in extended}
+        timetable = Timetable(self.course, ids, self.assignments)
         overridden = _of(Override.objects.filter(enrollment__course=self.course), ids)
         overrides = {(o.enrollment_id, o.item_id): o for o in overridden}
-        usual = {assignment: terms_for(assignment, None) for assignment in self.assignments}
         for student in students:
             scores, who = [], student.pk
             for assignment, items in self.assignments.items():
-                extension = extensions.get((who, assignment.pk))
-                terms = terms_for(assignment, extension) if extension else usual[assignment]
+                terms = timetable.of(assignment, student)
                 marks = [
                     policy.mark(item, terms, made, overrides.get(cell), self.now)
                     for item in items
@@ -118,5 +113,5 @@ class Book:
         return Row(student, in_order, subtotals, policy.total(subtotals))
 
 
-def _of(rows: QuerySet[M], enrollments: list[int] | None) -> QuerySet[M]:
+def _of(rows: QuerySet[Override], enrollments: list[int] | None) -> QuerySet[Override]:
     return rows if enrollments is None else rows.filter(enrollment__in=enrollments)

@@ -4,13 +4,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from eigengrade.courses.forms import DeadlineField, TimeField
+from eigengrade.courses.forms import DeadlineField
 from eigengrade.courses.models import (
-    CARDS,
-    QUIZ,
     Assignment,
     Category,
-    Course,
     Enrollment,
     Extension,
     Item,
@@ -18,7 +15,6 @@ from eigengrade.courses.models import (
 from eigengrade.courses.selectors import students_of
 from exercises.models import OwnMistake
 from exercises.selectors import countable
-from flashcards.scores import DAY_STARTS_AT
 
 from .activities import titles
 from .policy import Mark
@@ -28,74 +24,6 @@ def _points(label: Any, least: str, **options: Any) -> forms.DecimalField:
     return forms.DecimalField(
         label=label, min_value=Decimal(least), max_digits=6, decimal_places=2, **options
     )
-
-
-class AssignmentForm(forms.ModelForm):  # type: ignore[type-arg]
-    opens_at = TimeField(label=_("Opens"))
-    due_at = DeadlineField(label=_("Due"))
-    closes_at = DeadlineField(
-        label=_("Closes"), required=False, help_text=_("If blank, late work is always taken.")
-    )
-
-    class Meta:
-        model = Assignment
-        fields = (
-            *("title", "category", "is_published", "opens_at", "due_at", "closes_at"),
-            *("keep", "credit", "late_penalty", "max_attempts", "minutes", "reveal"),
-            "review_days",
-            "hides_suspects",
-        )
-        help_texts = {
-            "is_published": _("If not, students do not see it, and it does not count."),
-            "credit": _("For exercises. Labs and quizzes always earn their share."),
-            "minutes": _("For each attempt at a quiz."),
-            "reveal": _("For quizzes. The score is always shown."),
-            "review_days": _("Reviews count from the opening to the deadline."),
-            "late_penalty": _("Taken off what the attempt earned, for each day begun."),
-            "max_attempts": _("Blank for no limit. A limit stops practice until it closes."),
-            "hides_suspects": _("For code. While it is open, practice hides them too."),
-        }
-
-    def __init__(self, *args: Any, course: Course, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["category"] = forms.ModelChoiceField(
-            course.categories.all(), label=_("Category"), empty_label=None
-        )
-        live = Item.objects.filter(assignment=self.instance.pk, is_removed=False)
-        points = {(item.kind, item.key): item.points for item in live}
-        offered = titles(course)
-        self._items = {f"{kind}:{key}": (kind, key) for kind, key in [*offered, *points]}
-        for name, item in self._items.items():
-            title = offered.get(item, item[1])
-            self.fields[name] = _points(title, "0.01", required=False, initial=points.get(item))
-
-    def terms(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.Meta.fields]
-
-    def items(self) -> list[forms.BoundField]:
-        return [self[name] for name in self._items]
-
-    def points(self) -> dict[tuple[str, str], Decimal]:
-        given = self.cleaned_data
-        return {item: given[name] for name, item in self._items.items() if given.get(name)}
-
-    def clean(self) -> None:
-        super().clean()
-        opens, due, closes = map(self.cleaned_data.get, ("opens_at", "due_at", "closes_at"))
-        if opens and due and due < opens:
-            self.add_error("due_at", _("It cannot be due before it opens."))
-        if due and closes and closes < due:
-            self.add_error("closes_at", _("It cannot close before it is due."))
-        if any(kind == QUIZ for kind, _key in self.points()) and not (closes or self.errors):
-            message = _("A quiz needs one, since its questions cannot be practiced until then.")
-            self.add_error("closes_at", message)
-        if any(kind == CARDS for kind, _key in self.points()) and opens and due and not self.errors:
-            most = max(0, (due - DAY_STARTS_AT).toordinal() - opens.toordinal()) + 1
-            if not 0 < (self.cleaned_data["review_days"] or 0) <= most:
-                message = _("To give points for card review, ask for 1 to %(count)d days.")
-                self.add_error("review_days", message % {"count": most})
-        if not self.points() and not self.errors.keys() & self._items.keys():
-            self.add_error(None, _("Give points to at least one item."))
 
 
 class CategoryForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -126,8 +54,12 @@ class ExtensionForm(forms.ModelForm):  # type: ignore[type-arg]
             students_of(assignment.course), label=_("Student"), to_field_name="public_id"
         )
         for name, applies in (
+            ("due_at", not assignment.is_exam),
             ("closes_at", assignment.closes_at),
-            ("extra_attempts", assignment.max_attempts),
+            (
+                "extra_attempts",
+                assignment.max_attempts or assignment.items.exclude(max_attempts=None),
+            ),
             ("extra_minutes", assignment.minutes),
         ):
             self.fields[name].required = False
@@ -138,7 +70,9 @@ class ExtensionForm(forms.ModelForm):  # type: ignore[type-arg]
         super().clean()
         given, assignment = self.cleaned_data, self.instance.assignment
         given |= {name: given.get(name) or 0 for name in self.fields if name.startswith("extra")}
-        for name in ("due_at", "closes_at"):
+        for name in (
+            () if assignment.is_exam else ("due_at", "closes_at")
+        ):  # A section may be earlier.
             if given.get(name) and given[name] <= getattr(assignment, name):
                 self.add_error(name, _("This must be later than the assignment's own."))
         grants = ("due_at", "closes_at", "extra_attempts", "extra_minutes")

@@ -21,10 +21,10 @@ from exercises.models import KIND, Evaluation, OwnMistake, Submission
 
 from .book import Book, Row
 from .groups import groups
-from .policy import State
+from .policy import Score, State
 
 STUCK_AFTER = 3  # Failed submissions, with no pass.
-_MOST_STUCK = 500
+MOST_STUCK, MOST_EACH = 200, 3  # People that the page lists, and exercises for each.
 _EXAMPLES = 2
 _MOST_ATTEMPTS = 6  # The last bar is for this many or more.
 
@@ -41,11 +41,30 @@ class Uptake:
     content: Problem
     passed: int
     trying: int
+    stuck: int
     attempts: Histogram
 
     @property
     def tried(self) -> int:
         return self.passed + self.trying
+
+
+@dataclass
+class Struggle:
+    content: Problem
+    failures: int
+    evaluation: int  # The last. The rest is of that, and only for those that the page lists.
+    submission: UUID | None = None
+    mistakes: Sequence[MistakeText] = ()
+    own: OwnMistake | None = None
+
+
+@dataclass(frozen=True)
+class Stuck:
+    student: Enrollment
+    struggles: list[Struggle]
+    missing: int
+    total: Fraction | None
 
 
 def insight(course: Course, section: str, now: datetime) -> dict[str, Any]:
@@ -60,7 +79,8 @@ def insight(course: Course, section: str, now: datetime) -> dict[str, Any]:
         "misconceptions": _misconceptions(course, Finding.objects.filter(enrollment__in=enrolled)),
         "groups": groups(enrolled, names),
         "uptake": [_uptake(p, efforts[key]) for key, p in exercises.items()],
-        "stuck": _stuck(exercises, efforts, students, names),
+        "stuck": _stuck(exercises, efforts, rows, names),
+        "listed": {"people": f":{MOST_STUCK}", "exercises": f":{MOST_EACH}"},
         "stuck_after": STUCK_AFTER,
         "not_started": _not_started(rows, opened, now),
         "totals": _spread(row.total for row in rows),
@@ -88,29 +108,29 @@ def _in_code(findings: list[Finding]) -> list[Finding]:
 
 
 def _stuck(
-    exercises: dict[str, Problem],
-    efforts: dict[str, scores.Effort],
-    students: dict[int, Enrollment],
-    names: Names,
-) -> list[tuple[int, Enrollment, Problem, list[MistakeText], OwnMistake | None, UUID]]:
-    """Those with the most failures, each with their latest submission and its mistakes."""
+    exercises: dict[str, Problem], efforts: dict[str, scores.Effort], rows: list[Row], names: Names
+) -> list[Stuck]:
+    """Those who are most behind come first: by exercises and missing items, then by their total."""
+    struggles = defaultdict(list)
+    for key, content in exercises.items():
+        for student, count in efforts[key].in_vain.items():
+            if count >= STUCK_AFTER:
+                struggles[student].append(Struggle(content, count, efforts[key].latest[student]))
     stuck = [
-        (count, students[student], content, efforts[key].latest[student])
-        for key, content in exercises.items()
-        for student, count in efforts[key].in_vain.items()
-        if count >= STUCK_AFTER and student in students
+        Stuck(row.student, found, sum(m.state == State.MISSING for m in row.marks), row.total)
+        for row in rows
+        if (found := sorted(struggles[row.student.pk], key=lambda each: -each.failures))
     ]
-    stuck.sort(key=lambda entry: -entry[0])
-    latest = Evaluation.objects.filter(pk__in=[entry[-1] for entry in stuck[:_MOST_STUCK]])
-    rows = latest.values_list(
-        "pk", "report__mistakes", "submission__exercise", "behavior", "submission"
-    )
-    told = {pk: (keys, names.get((key, behavior)), work) for pk, keys, key, behavior, work in rows}
-    return [
-        (count, student, content, [t for m in keys if (t := content.mistakes.get(m))], own, work)
-        for count, student, content, evaluation in stuck[:_MOST_STUCK]
-        for keys, own, work in [told[evaluation]]
-    ]
+    stuck.sort(key=lambda each: (-len(each.struggles) - each.missing, each.total or 0))
+    listed = {s.evaluation: s for each in stuck[:MOST_STUCK] for s in each.struggles[:MOST_EACH]}
+    columns = "pk", "report__mistakes", "submission__exercise", "behavior", "submission"
+    for pk, keys, key, behavior, work in Evaluation.objects.filter(pk__in=listed).values_list(
+        *columns
+    ):
+        struggle = listed[pk]
+        struggle.mistakes = [*filter(None, map(struggle.content.mistakes.get, keys))]
+        struggle.own, struggle.submission = names.get((key, behavior)), work
+    return stuck
 
 
 def _uptake(content: Problem, effort: scores.Effort) -> Uptake:
@@ -118,7 +138,8 @@ def _uptake(content: Problem, effort: scores.Effort) -> Uptake:
     counts = Counter(min(n, _MOST_ATTEMPTS) for n in needed)
     bars = [(f"{n}{'+' * (n == _MOST_ATTEMPTS)}", counts[n]) for n in range(1, _MOST_ATTEMPTS + 1)]
     attempts = Histogram(bars, median_low(needed) if needed else None)
-    return Uptake(content, len(needed), len(effort.in_vain), attempts)
+    stuck = sum(count >= STUCK_AFTER for count in effort.in_vain.values())
+    return Uptake(content, len(needed), len(effort.in_vain), stuck, attempts)
 
 
 def _spread(percents: Iterable[Fraction | None]) -> Histogram:
@@ -132,11 +153,14 @@ def _not_started(
     rows: Sequence[Row], opened: list[tuple[int, Assignment]], now: datetime
 ) -> list[tuple[Assignment, list[Enrollment]]]:
     """Who has handed in nothing of an assignment that is still open to them. The latest first."""
-
-    def is_idle(row: Row, n: int) -> bool:
-        states = {mark.state for mark in row.scores[n].marks} - {State.EXCUSED}
-        is_open = row.scores[n].terms.is_open(now)
-        return is_open and bool(states) and states <= {State.MISSING, State.NOT_DUE}
-
-    idle = [(a, [row.student for row in rows if is_idle(row, n)]) for n, a in reversed(opened)]
+    idle = [
+        (a, [row.student for row in rows if is_idle(row.scores[n], now)])
+        for n, a in reversed(opened)
+    ]
     return [(assignment, students) for assignment, students in idle if students]
+
+
+def is_idle(score: Score, now: datetime) -> bool:
+    states = {mark.state for mark in score.marks} - {State.EXCUSED, State.NOT_DRAWN}
+    is_open = score.terms.may_start(now) and not score.terms.sitting
+    return is_open and bool(states) and states <= {State.MISSING, State.NOT_DUE}

@@ -10,8 +10,8 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from eigengrade.courses.attempts import Attempt, Part
-from eigengrade.courses.deadlines import terms_for
-from eigengrade.courses.models import Course, Extension, Item
+from eigengrade.courses.deadlines import Timetable
+from eigengrade.courses.models import Course, Item
 from eigengrade.courses.selectors import students_of
 from eigengrade.marking.models import HandMark
 from eigengrade.marking.questions import Answer, Question
@@ -64,12 +64,12 @@ def answers_to_mark(
         ids = [item.pk for item in items if item.kind == kind]
         for attempt in ACTIVITIES[kind].attempts(ids, enrollments):
             by_cell[attempt[:2]].append(attempt)
-    extended = Extension.objects.filter(assignment__course=course)
-    extensions = {(each.enrollment_id, each.assignment_id): each for each in extended}
+    timetable = Timetable(course, enrollments, {item.assignment for item in items})
+    people = course.enrollments.all()
+    students = (people if enrollments is None else people.filter(pk__in=enrollments)).in_bulk()
     for (student, id), attempts in by_cell.items():
         item = by_id[id]
-        item.assignment.course = course
-        terms = terms_for(item.assignment, extensions.get((student, item.assignment_id)))
+        terms = timetable.of(item.assignment, students[student])
         found = ((a, part) for a in to_be_marked(attempts, item, terms) for part in a.parts)
         distinct = {(part.key, part.digest): (item, attempt, part) for attempt, part in found}
         yield from distinct.values()

@@ -31,6 +31,7 @@ class State(StrEnum):
     )
     EXCUSED = "excused"
     NOT_DUE = "not_due"
+    NOT_DRAWN = "not_drawn"  # The student was given another item of its pool.
 
 
 class Mark(NamedTuple):
@@ -98,6 +99,8 @@ class Subtotal:
 def mark(
     item: Item, terms: Terms, attempts: Sequence[Attempt], override: Override | None, now: datetime
 ) -> Mark:
+    if not terms.asks(item):
+        return Mark(item, State.NOT_DRAWN)
     computed = _computed(item, terms, attempts, now)
     if override is None:
         return computed

@@ -1,7 +1,17 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from . import api
-from .views import assignments, grades, hand_marks, insight, marking, regrades, rubrics, table
+from . import api, staff_api
+from .views import (
+    assignments,
+    copies,
+    grades,
+    hand_marks,
+    insight,
+    marking,
+    regrades,
+    rubrics,
+    table,
+)
 
 _assignment = [
     path("", assignments.edit, name="edit-assignment"),
@@ -24,6 +34,7 @@ _course: list[URLPattern | URLResolver] = [
     path("assignments/", assignments.assignments, name="assignments"),
     path("assignments/new/", assignments.edit, name="edit-assignment"),
     path("assignments/<uuid:assignment>/", include(_assignment)),
+    path("assignments/preview/<slug:kind>/<slug:key>/", assignments.preview, name="preview-item"),
     path("categories/new/", assignments.edit_category, name="edit-category"),
     path("categories/<uuid:category>/", assignments.edit_category, name="edit-category"),
     path("categories/<uuid:category>/delete/", assignments.delete_category, name="delete-category"),
@@ -40,6 +51,11 @@ _course: list[URLPattern | URLResolver] = [
     path("grades/<uuid:person>/<int:item>/marks/", hand_marks.marks, name="marks"),
     path("marking/", include(_marking)),
     path("insight/", insight.class_insight, name="insight"),
+    path("insight.csv", insight.download, {"suffix": "csv"}, name="insight-csv"),
+    path("insight.xlsx", insight.download, {"suffix": "xlsx"}, name="insight-xlsx"),
+    path("copies/", copies.listing, name="copies"),
+    path("copies/<slug:slug>/", copies.pairs, name="copies"),
+    path("copies/<slug:slug>/<uuid:a>/<uuid:b>/", copies.side_by_side, name="side-by-side"),
     path("insight/<slug:slug>/<slug:behavior>/", insight.own_mistake, name="own-mistake"),
     path("regrades/", regrades.listing, name="regrades"),
     path("regrades/<uuid:regrade>/", regrades.regrade, name="regrade"),
@@ -50,8 +66,19 @@ pages = [
     path("courses/<uuid:course>/", include(_course)),
 ]
 
+_assignment_routes = [
+    path("", staff_api.Assignments.as_view()),
+    path("all/", staff_api.AllAssignments.as_view()),
+    path("<uuid:assignment>/", staff_api.OneAssignment.as_view()),
+    path("<uuid:assignment>/extensions/", staff_api.Extensions.as_view()),
+    path("<uuid:assignment>/extensions/<uuid:person>/", staff_api.OneExtension.as_view()),
+    path(
+        "<uuid:assignment>/grades/<uuid:person>/<slug:kind>/<slug:key>/", staff_api.Grade.as_view()
+    ),
+]
+
 routes = [
-    path("courses/<uuid:course>/assignments/", api.Assignments.as_view()),
+    path("courses/<uuid:course>/assignments/", include(_assignment_routes)),
     path("courses/<uuid:course>/grades/", api.Grades.as_view()),
     path("courses/<uuid:course>/gradebook/", api.Gradebook.as_view()),
     path("courses/<uuid:course>/gradebook.csv", api.GradebookCSV.as_view()),

@@ -33,7 +33,8 @@ class _Use:
 
     @property
     def is_limited(self) -> bool:
-        return bool(self.assignment.max_attempts or (self.item.is_quiz and self.assignment.minutes))
+        is_timed = self.assignment.is_exam or (self.item.is_quiz and self.assignment.minutes)
+        return bool(self.item.max_attempts or self.assignment.max_attempts or is_timed)
 
     def closes_before(self, moment: datetime) -> bool:
         return self.closes_at is not None and self.closes_at < moment
@@ -45,17 +46,23 @@ def warnings_in(course: Course, now: datetime) -> dict[UUID, list[str]]:
     found: dict[UUID, list[str]] = {}
     for use in (use for use in uses if not use.closes_before(now)):
         others = [o for o in uses if o.assignment != use.assignment and o.parts & use.parts]
-        said = [*_public(use), *_ways_around(use, others, now), *_known(use, others, now)]
+        said = [
+            *_untimed(use),
+            *_public(use),
+            *_ways_around(use, others, now),
+            *_known(use, others, now),
+        ]
         found.setdefault(use.assignment.pk, []).extend(dict.fromkeys(said))
     return found
 
 
 def _uses(course: Course) -> Iterator[_Use]:
     named = titles(course)
-    for assignment in course.assignments.prefetch_related("items", "extensions"):
+    for assignment in course.assignments.prefetch_related("items", "extensions", "section_times"):
         closings = [
             terms_for(assignment, e).closes_at for e in (None, *assignment.extensions.all())
         ]
+        closings += [times.closes_at for times in assignment.section_times.all()]
         for item in assignment.items.all():
             if item.is_removed or item.kind not in (*CODE, QUIZ):
                 continue
@@ -65,6 +72,11 @@ def _uses(course: Course) -> Iterator[_Use]:
             private = {part for part in parts if not is_public(course, *part)}
             title = named.get((item.kind, item.key), item.key)
             yield _Use(item, title, parts, private, max(filter(None, closings), default=None))
+
+
+def _untimed(use: _Use) -> Iterator[str]:
+    if use.assignment.minutes and not (use.assignment.is_exam or use.item.is_quiz):
+        yield _("The time limit holds for quizzes alone. To time code too, make an exam.")
 
 
 def _public(use: _Use) -> Iterator[str]:

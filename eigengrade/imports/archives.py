@@ -61,6 +61,8 @@ def _own_work(me: Enrollment, reader: User, now: datetime) -> Members:
         (f"drafts/{d.exercise.key}.py", d.code) for d in me.drafts.select_related("exercise")
     )
     yield from _attachments(me.attachments.all())
+    said = me.messages.values("kind", "key", "at", "is_from_staff", "text")
+    yield "messages.json", _json([*said])
     yield "grades.csv", as_csv(own_rows(Book(me.course, now), me))
     attempts = me.quiz_attempts.select_related("item__assignment").order_by("started_at")
     quizzes = _json([_attempt(attempt, reader, now) for attempt in attempts])

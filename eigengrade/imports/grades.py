@@ -48,7 +48,7 @@ def sources(book: Book) -> dict[str, Source]:
         found[f"c{category.pk}"] = Source(category.name, Decimal(100), partial(_subtotal, place))
     named = titles(book.course)
     for assignment, items in book.assignments.items():
-        possible = sum((item.points for item in items), Decimal(0))
+        possible = sum({item.pool or item.pk: item.points for item in items}.values(), Decimal(0))
         share = partial(_share, {item.pk for item in items})
         found[f"a{assignment.pk}"] = Source(assignment.title, possible, share)
         for item in items if len(items) > 1 else ():
@@ -100,7 +100,8 @@ def _subtotal(place: int, row: Row) -> Share:
 
 
 def _share(items: set[int], row: Row) -> Share:
-    marks: list[Mark] = [m for m in row.marks if m.item.pk in items and m.state != State.EXCUSED]
+    left_out = State.EXCUSED, State.NOT_DRAWN
+    marks: list[Mark] = [m for m in row.marks if m.item.pk in items and m.state not in left_out]
     if not marks:
         return EXCUSED
     possible = sum(Fraction(mark.item.points) for mark in marks)

@@ -14,8 +14,10 @@ from django.conf import settings
 from django.utils import timezone
 
 from eigengrade.chapters.library import exercises
+from eigengrade.exams.services import finish_those_out_of_time
 from eigengrade.imports.exports import resume_exports
 from eigengrade.imports.uploads import resume_uploads
+from eigengrade.threads.mail import send_waiting_mail
 from eigengrade.web.connections import release_connection
 from exercises import tasks
 from exercises.queue import worker
@@ -74,6 +76,8 @@ class Sweeper(Service):
 
     def start(self) -> None:
         self._repeat(self._sweep, settings.HEARTBEAT_SECONDS)
+        if settings.HAS_MAIL:
+            self._repeat(send_waiting_mail, settings.HEARTBEAT_SECONDS)
 
     def _sweep(self) -> None:
         now, beat = timezone.now(), settings.HEARTBEAT_SECONDS
@@ -83,6 +87,7 @@ class Sweeper(Service):
         # After an outage, live workers get time to renew their leases first.
         if time.monotonic() - self._steady_since >= 2 * beat:
             sweep(now)
+        finish_those_out_of_time(now)
         close_expired(now)
         resume_uploads(now)
         resume_exports(now)

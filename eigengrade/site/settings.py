@@ -51,6 +51,7 @@ MOST_QUEUED = _count("EIGENGRADE_MOST_QUEUED", 10)  # These two are for each stu
 MOST_PER_MINUTE = _count("EIGENGRADE_MOST_PER_MINUTE", 120)
 METRICS_TOKEN = _secret("EIGENGRADE_METRICS_TOKEN", "metrics")
 IMPORT_WAIT_SECONDS = 3  # After that, an import shows its progress.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # A form may have a tick for each student of a large class.
 MAX_REQUEST_BYTES = 21 * 2**20  # The largest import, and the form around it.
 
 DATABASES: dict[str, dict[str, Any]] = {
@@ -109,6 +110,8 @@ INSTALLED_APPS = [
     "eigengrade.site",
     "eigengrade.dashboard",
     "eigengrade.imports",
+    "eigengrade.exams",
+    "eigengrade.threads",
     "eigengrade.gradebook",
     "exercises",
     "quizzes",
@@ -144,6 +147,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "eigengrade.courses.markdown_fields.limit_rendering",
     "eigengrade.web.errors.ExplainRefusals",
+    "eigengrade.exams.lockdown.Lockdown",
     "eigengrade.web.write_once.WriteOnce",
 ]
 IS_BEHIND_TLS = env.parse_value(_text("EIGENGRADE_HTTPS"), bool)
@@ -212,7 +216,7 @@ WHITENOISE_USE_FINDERS = True  # Served from the installed packages, with no ste
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["eigengrade.accounts.authentication.BearerAuthentication"],
-    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PERMISSION_CLASSES": ["eigengrade.exams.lockdown.IsSignedInAndAllowed"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": [
         "eigengrade.web.api.BoundedJSONParser",

@@ -20,6 +20,8 @@ _APPS = (
     "eigengrade.handins",
     "eigengrade.gradebook",
     "eigengrade.imports",
+    "eigengrade.exams",
+    "eigengrade.threads",
     "eigengrade.dashboard",
 )
 _URLS = [import_module(f"{app}.urls") for app in _APPS]

@@ -12,6 +12,10 @@ class Invalid(Refused):
     status = 400
 
 
+class Forbidden(Refused):
+    status = 403
+
+
 class Undecided(Refused):
     """The caller has to say which of `choices` is meant."""
 

@@ -15,7 +15,7 @@ from eigengrade.courses.models import (
     Item,
 )
 
-from .content import Exercise, published_content
+from .content import KIND, Exercise, published_content
 
 
 class Code(models.Model):
@@ -42,6 +42,10 @@ class Code(models.Model):
         if not isinstance(content := self.content, ExerciseContent):
             return self.code
         return self.code[max(self.code.rfind(f"def {content.exercise.function}("), 0) :]
+
+    @property
+    def kind(self) -> str:
+        return content.kind if (content := self.content) else KIND
 
     @property
     def slug(self) -> str:

@@ -16,10 +16,9 @@ from eigengrade.accounts import device_codes
 from eigengrade.accounts.authentication import caller
 from eigengrade.chapters.chapter import Problem
 from eigengrade.courses.access import for_members
-from eigengrade.courses.deadlines import terms_for
 from eigengrade.courses.destinations import Destination
 from eigengrade.courses.models import Enrollment
-from eigengrade.courses.selectors import enrollments_of, set_items
+from eigengrade.courses.selectors import enrollments_of, set_items, terms_of
 from eigengrade.web.arrival import arrived_at
 from eigengrade.web.forms import posted, refusals_on
 from eigengrade.web.language import reader_language
@@ -66,11 +65,11 @@ def upload(request: HttpRequest, me: Enrollment, assignment: UUID) -> HttpRespon
         ticked = request.POST.getlist("problems")
         _hand_in(request, me, assignment, [p for p in problems.values() if p.key in ticked])
         return redirect(request.path)
-    terms = terms_for(found, me.extensions.filter(assignment=found).first())
+    terms = terms_of(me, found)
     rows = [
         (
             problem,
-            Destination(item, terms, attempts_used(me, item), now),
+            Destination(item, terms.for_item(item), attempts_used(me, item), now),
             work_on(me, item).order_by("submission__received_at").defer("report").last(),
         )
         for item, problem in problems.items()

@@ -42,7 +42,7 @@ def placing(
     if len(lanes) >= settings.MOST_QUEUED + more_room:
         message = _("You have %(count)d waiting to be graded. Send this again once one is done.")
         raise Throttled("queue_full", message % {"count": len(lanes)}, retry_after=5)
-    check_rate(len(recent))
+    check_rate(len(recent) - more_room)
     if isinstance(content, LabContent):
         return {"lane": Lane.LAB, "rank": len(lanes)}
     # One slow job may be a slip that this one mends. After two, it is likely another.

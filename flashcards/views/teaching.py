@@ -28,7 +28,7 @@ def deck(request: HttpRequest, me: Enrollment) -> HttpResponse:
     students = participation.with_their_days(students_of(course), today)
     context = {
         "tab": "deck",
-        "open_topics": len(course.topics.keys() - set(course.locked_topics)),
+        "open_topics": len(course.topics.keys() - set(course.topics_locked_today)),
         "recent": participation.RECENT_DAYS,
         "by_day": participation.students_by_day(me, today),
         "forgotten": participation.most_forgotten(me),

@@ -28,6 +28,7 @@ Figure = dict[str, str]  # Its "format", and its "data" in Base64.
 @dataclass
 class StepResult:
     value: Value | Opaque = field(default_factory=lambda: Opaque("missing", ""))
+    earlier: Value | Opaque | None = None  # As its own cells left it, if later ones changed it.
     text: str = ""
     printed: str = ""
     errors: list[Raised] = field(default_factory=list)
@@ -90,6 +91,7 @@ def _result(sent: Any, before: StepResult) -> StepResult:
     drawn = bounded_list(sent.get("figures"), figures.MOST_FOR_A_STEP)
     return StepResult(
         value=unpacked(sent["value"]) if "value" in sent else before.value,
+        earlier=unpacked(sent["earlier"]) if "earlier" in sent else None,
         text=_answer(sent.get("text", "")) or before.text,
         printed=read_text(sent.get("printed"), running.MOST_PRINTED),
         errors=[read_raised(error) for error in errors],

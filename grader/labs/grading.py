@@ -25,7 +25,7 @@ def grade_lab(file: LabFile, source: str, seed: int, *, shows_all: bool = False)
     """Its score is that of the checked steps. The rest is for staff to mark."""
     ran = run_cells(file, source, seed, shows_all=shows_all)
     with Author(file, seed) as author:
-        verdicts = judge_steps(author, {name: each.value for name, each in ran.steps.items()})
+        verdicts = _best_reading(author, ran.steps)
     steps = [
         _step(step, ran.steps[step["function"]], verdicts.get(step["function"]))
         for step in file.description["steps"]
@@ -52,6 +52,24 @@ def grade_lab(file: LabFile, source: str, seed: int, *, shows_all: bool = False)
         opening=output_of(ran.steps[OPENING]),
         steps=steps,
     )
+
+
+def _best_reading(author: Author, results: dict[str, StepResult]) -> dict[str, Verdict]:
+    """A later cell may mend a step's variable, or reuse it. `results` get the values that count."""
+
+    def merit(verdicts: dict[str, Verdict]) -> tuple[int, int]:
+        return sum(v.outcome == "passed" for v in verdicts.values()), sum(
+            bool(v.mistake) for v in verdicts.values()
+        )
+
+    values = {name: each.value for name, each in results.items()}
+    best = judge_steps(author, values)
+    for name, result in results.items():
+        if isinstance(result.earlier, Value) and merit(best)[0] < len(best):
+            other = judge_steps(author, values | {name: result.earlier})
+            if merit(other) > merit(best):
+                best, values[name], result.value = other, result.earlier, result.earlier
+    return best
 
 
 def points_of(steps: list[Json]) -> tuple[int, int]:

@@ -17,6 +17,7 @@ from .environment import Output, capture_output
 from .experiments.serving import Experimenter
 from .labs.messages import from_buffers
 from .labs.serving import serve_lab
+from .likeness.features import features_of_each
 from .loading.program import Program
 from .one_file.serving import answer as answer_author
 from .profiles import EXTRAS
@@ -68,6 +69,9 @@ class Child:
         try:
             if "one_file" in job:
                 return self._write(answer_author(job, arrays))
+            if "features" in job:
+                found = features_of_each(from_buffers(arrays))
+                return self._write(wire.pack({"kind": "features"}, found))
             if "lab" in job:
                 return serve_lab(job["lab"], from_buffers(arrays), self._receive, self._write)
             function = self._load(job)

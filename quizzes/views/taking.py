@@ -48,7 +48,7 @@ def attempt(request: HttpRequest, id: UUID) -> HttpResponse:
         ),
         "is_withheld": any(not card["question"]["feedback"] for card in cards),
         "seconds_left": max(1, int((found.ends_at - now).total_seconds()))
-        if found.ends_at
+        if found.ends_at and not reader.is_sitting  # An exam has its own clock, on every page.
         else None,
     }
     with timezone.override(course.zone):

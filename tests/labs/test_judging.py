@@ -69,6 +69,8 @@ def test_a_students_solution_passes_and_the_starter_earns_nothing(slug):
         {"shares": "shares = [round(float(x), 4) for x in model.explained_variance_ratio_]"},
         {"shares": "shares = model.explained_variance_ratio_[:, None]"},
         {"second_variable": "second_variable = ' urbanpop'"},
+        {"scree_plot": "scores *= 100\nshares = shares.cumsum()"},
+        {"scores": "loadings = -loadings\nscores = scaled @ loadings", "biplot": "scores = 0"},
         {
             "shares": "shares = model.explained_variance_ratio_\n"
             "import seaborn as sns\n%matplotlib inline\n!ls\nfor (",

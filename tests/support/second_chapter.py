@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from eigengrade.chapters.library import chapters, exercises
+from eigengrade.chapters.library import chapters, exercises, problems
 from eigengrade.chapters.loading import load_chapter
 from eigengrade.courses.services.content import publish_chapters
 from exercises.queue import lanes
@@ -31,6 +31,7 @@ def serve(chapter, monkeypatch):
     monkeypatch.setitem(chapters(), chapter.key, chapter)
     for content in chapter.exercises.values():
         monkeypatch.setitem(exercises(), content.id, content)
+        monkeypatch.setitem(problems(), content.id, content)
     publish_chapters(chapters().values())
     publish_exercises(chapters().values())
     held_versions.cache_clear()

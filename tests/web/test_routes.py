@@ -14,6 +14,7 @@ from eigengrade.accounts.services import password_link
 from eigengrade.chapters.scaffolding import template
 from eigengrade.courses.models import Course, Enrollment, Extension, Role
 from eigengrade.courses.services.joining import activation_path
+from eigengrade.dashboard.term import monday_of
 from eigengrade.imports.models import CardImport
 from eigengrade.marking.models import HandMark
 from exercises import regrades, tasks
@@ -66,7 +67,14 @@ COURSE = {
     "marking/<item>/questions/<question>/start/ marking/rubrics/<rubric>/lines/new/": STAFF,
     "marking/rubrics/<rubric>/lines/<line>/": STAFF,
     "grades/<person>/<item>/marks/": OWNER | STAFF,
-    "quizzes/ quizzes/<slug>/ glossary/": MEMBERS,
+    "quizzes/ quizzes/<slug>/ glossary/ next/ messages/": MEMBERS,
+    "exams/<assignment>/ exams/<assignment>/finish/ exams/<assignment>/clock/": MEMBERS,
+    "term/ exams/<assignment>/live/ insight.csv insight.xlsx": STAFF,
+    "term/plan/ term/weeks/<monday>/ exams/<assignment>/sections/": INSTRUCTOR,
+    "assignments/preview/<kind>/<key>/": INSTRUCTOR,
+    "copies/ copies/<slug>/ copies/<slug>/<a>/<b>/": STAFF,
+    "outreach/ outreach/<outreach>/ outreach/new/<about>/<key>/": STAFF,
+    "messages/<person>/<kind>/<key>/": OWNER | STAFF,
     "lessons/ lessons/<slug>/ lessons/<slug>/read/ lessons/<slug>/figures/<key>.json": MEMBERS,
     "cards/ cards/review/ cards/preferences/ cards/browse/ cards/mine/new/": MEMBERS,
     "cards/mine/<note>/ cards/import/<upload>/ cards/import/earlier/<source>/": OWNER,
@@ -106,6 +114,10 @@ COURSE_API = {
     "notebook/results/<id>/": OWNER,
     "notebook/connections/": ANYONE,
     "gradebook/ gradebook.csv gradebook.xlsx": STAFF,
+    "exams/<assignment>/ exams/<assignment>/finish/": MEMBERS,
+    "assignments/all/ assignments/<assignment>/ assignments/<assignment>/extensions/": STAFF,
+    "assignments/<assignment>/extensions/<person>/": STAFF,
+    "assignments/<assignment>/grades/<person>/<kind>/<key>/": STAFF,
 }
 RULES = {
     prefix + route.lstrip("/"): allowed
@@ -203,6 +215,11 @@ def address(mei, instructor, course, assign, exam, monkeypatch):
     mark = HandMark.objects.get()
     usual |= {"mark": mark.pk, "rubric": mark.rubric_id, "line": mark.rubric.lines.first().pk}
     usual["attachment"] = mei.enrollment.attachments.get().pk
+    midterm = assign("covariance", title="Midterm", closes=7, minutes=30, is_exam=True)
+    course.enrollments.filter(pk=mei.enrollment.pk).update(section="A")
+    usual["outreach"] = course.outreach.create(about="exercise", key="pca").pk
+    usual["monday"] = monday_of(assignment.opens_at.astimezone(course.zone).date())
+    usual |= {"about": "exercise", "a": report["id"], "b": report["id"]}
     special = {
         "cards": {"id": mei.due()[0]["id"]},
         "runs": {"id": Run.objects.get().pk, "case": "1"},
@@ -216,6 +233,10 @@ def address(mei, instructor, course, assign, exam, monkeypatch):
             values["slug"] = asked.key
         if "/marking/" in route or route.endswith("/marks/"):
             values |= {"item": mark.rubric.item_id, "question": "file"}
+        if "/exams/" in route:
+            values["assignment"] = midterm.pk
+        if "/copies/" in route or route.endswith(">/<key>/"):
+            values |= {"kind": "exercise", "key": "pca", "slug": "pca"}
         if "/mine/" in route:
             values["note"] = course.own_notes.get(owner=mei.enrollment).id
         if "/proofs/" in route:
@@ -260,7 +281,7 @@ def test_every_route_keeps_its_rule(cast, address):
 
 
 def test_another_courses_objects_are_not_reached_through_ones_own(outsider, address):
-    nested = [route for route in RULES if re.search(r"<course>.*<(?!slug|kind|key)", route)]
+    nested = [route for route in RULES if re.search(r"<course>.*<(?!slug|kind|key|about)", route)]
     assert len(nested) > 10
     own = outsider.course.id
     assert [route for route in nested if is_let_in(outsider, address(route, course=own))] == []

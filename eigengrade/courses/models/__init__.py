@@ -15,6 +15,7 @@ from .assignments import (
 )
 from .attachments import Attachment
 from .content import Chapter, ContentRow, Misconception
+from .exams import SectionTimes, Sitting
 from .findings import MARK, Finding
 from .own_exercises import OWN, ExerciseVersion, OwnExercise, content_of_version, own_chapter
 from .people import STAFF, Application, Course, Enrollment, Role
@@ -49,6 +50,8 @@ __all__ = [
     "Reveal",
     "Rewording",
     "Role",
+    "SectionTimes",
+    "Sitting",
     "content_of_version",
     "own_chapter",
 ]

@@ -60,6 +60,13 @@ class Assignment(models.Model):
         Category, models.PROTECT, related_name="assignments", verbose_name=_("Category")
     )
     title = models.CharField(_("Title"), max_length=200)
+    instructions = models.TextField(blank=True, default="", db_default="")  # Markdown.
+    readings = models.JSONField(default=list, blank=True)  # The keys of lessons.
+    # An exam is sat once, on one clock. That is settled when it is made.
+    is_exam = models.BooleanField(default=False, db_default=False)
+    access_code = models.CharField(
+        _("Access code"), max_length=40, blank=True, default="", db_default=""
+    )
     is_published = models.BooleanField(_("Published"), default=True)
     opens_at = models.DateTimeField()
     due_at = models.DateTimeField()
@@ -83,7 +90,8 @@ class Assignment(models.Model):
     )
     hides_suspects = models.BooleanField(_("Hide suspect lines and fixes"), default=False)
 
-    # These two are for its quizzes.
+    hides_hints = models.BooleanField(_("Hide hints"), default=False, db_default=False)
+    # For an exam as a whole, or else for each attempt at a quiz.
     minutes = models.PositiveSmallIntegerField(
         _("Time limit, in minutes"),
         null=True,
@@ -113,6 +121,15 @@ class Assignment(models.Model):
         """In percent of what an attempt earned."""
         return min(self.late_penalty * days_late, Decimal(100))
 
+    @property
+    def live_items(self) -> list["Item"]:
+        return [item for item in self.items.all() if not item.is_removed]
+
+    @cached_property
+    def pool_leaders(self) -> set[int]:
+        pooled = self.items.filter(is_removed=False).exclude(pool="").reverse()
+        return set(dict(pooled.values_list("pool", "pk")).values())
+
     @cached_property
     def kinds(self) -> set[str]:
         return {item.kind for item in self.items.all() if not item.is_removed}
@@ -126,6 +143,8 @@ class Item(models.Model):
     key = models.SlugField(max_length=64, db_index=False)
     points = models.DecimalField(max_digits=6, decimal_places=2)
     position = models.PositiveSmallIntegerField(default=0)
+    max_attempts = models.PositiveSmallIntegerField(null=True)  # In place of the assignment's.
+    pool = models.CharField(max_length=1, blank=True, default="", db_default="")  # See Sitting.
     is_removed = models.BooleanField(default=False)  # Its work counts again if it is put back.
     # Of whatever in it is marked by hand.
     are_marks_released = models.BooleanField(default=False, db_default=False)

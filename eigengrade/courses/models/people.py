@@ -4,12 +4,15 @@ import hashlib
 import secrets
 import uuid
 from dataclasses import replace
+from decimal import Decimal
 from functools import cached_property
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 from zoneinfo import ZoneInfo
 
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models.functions import Lower
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from eigengrade.accounts.models import User
@@ -19,6 +22,9 @@ from eigengrade.courses.content import CourseContent, content_of
 from .content import Chapter
 from .own_exercises import OwnExercise
 from .rewordings import Rewording
+
+if TYPE_CHECKING:
+    from .exams import Sitting
 
 _SEEDS_PER_COURSE = 4
 
@@ -43,6 +49,7 @@ class Course(models.Model):
     time_zone = models.CharField(max_length=64, default="Asia/Taipei")
     exam_date = models.DateField(null=True, blank=True)
     locked_topics = models.JSONField(default=list)  # Their cards are not given out yet.
+    card_releases = models.JSONField(default=dict)  # By topic, the date on which it is unlocked.
     join_code = models.CharField(max_length=16, blank=True, db_index=True)  # Blank while off.
     link_salt = models.UUIDField(default=uuid.uuid4)  # A new one voids all activation links.
     # Few, so that workers can keep the cases of all of them. Never shown to a student.
@@ -121,6 +128,11 @@ class Course(models.Model):
         return {each.exercise: each for each in self.rewordings.all()} if self.was_reworded else {}
 
     @property
+    def topics_locked_today(self) -> list[str]:
+        today = timezone.now().astimezone(self.zone).date().isoformat()
+        return [key for key in self.locked_topics if self.card_releases.get(key, "never") > today]
+
+    @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
 
@@ -149,6 +161,14 @@ class Enrollment(models.Model):
     student_id = models.CharField(_("Student ID"), max_length=64, blank=True)
     email = models.EmailField(_("Email"), blank=True)
     section = models.CharField(_("Section"), max_length=200, blank=True)
+    time_factor = models.DecimalField(
+        _("Time in exams and quizzes, as a multiple"),
+        max_digits=3,
+        decimal_places=2,
+        default=Decimal(1),
+        db_default=Decimal(1),
+        validators=[MinValueValidator(Decimal(1)), MaxValueValidator(Decimal(5))],
+    )
     is_dropped = models.BooleanField(default=False)
 
     class Meta:
@@ -173,6 +193,13 @@ class Enrollment(models.Model):
     @property
     def is_instructor(self) -> bool:
         return self.role == Role.INSTRUCTOR
+
+    @cached_property
+    def sitting(self) -> "Sitting | None":
+        """The exam that they are sitting in this course. It costs a student who is not no query."""
+        if not (self.user and (self.user.is_sitting or self.is_staff)):
+            return None
+        return self.sittings.filter(finished_at=None).select_related("assignment").first()
 
     def seed_for(self, problem: files.Problem) -> int:
         """Always the same for one student and one problem, so the same work gets the same score.

@@ -30,10 +30,11 @@ def check_rate(in_the_last_minute: int) -> None:
 def default_assignment(set_in: list[SetItem], now: datetime) -> UUID | None:
     """For work that does not say: the one open assignment, if handing in there can do no harm."""
     places = [place for place in set_in if place.terms.is_open(now)]
+    places = [place for place in places if place.terms.is_exam] or places
     if not places:
         return None
     offered = [place.item.assignment for place in places]
-    if len(offered) == 1 and offered[0].keep == Keep.BEST and not offered[0].max_attempts:
+    if len(offered) == 1 and offered[0].keep == Keep.BEST and not places[0].terms.max_attempts:
         return offered[0].id
     choices = {str(assignment.id): assignment.title for assignment in offered}
     choices |= {} if bars_practice((p.terms for p in places), now) else {"null": _("Practice")}
@@ -53,6 +54,12 @@ def admit(
     places = set_items(enrollment, *what)
     if assignment == "default":
         assignment = default_assignment(places, now)
+    if (
+        enrollment.sitting
+        and not enrollment.is_staff
+        and assignment != enrollment.sitting.assignment_id
+    ):
+        raise Refused("exam_under_way", _("During an exam, work can count only for that exam."))
     if assignment is None:
         if is_hidden_from(enrollment, *what, now):
             raise Refused("practice_closed", _("This assignment has not opened yet."))
@@ -63,7 +70,7 @@ def admit(
     place = next((place for place in places if place.item.assignment_id == assignment), None)
     if place is None:
         raise Invalid("no_assignment", _("This course has no such assignment for this."))
-    if now < place.terms.opens_at:
+    if now < place.terms.opens_at and not place.terms.sitting:
         raise Refused("not_open", _("This assignment has not opened yet."))
     if not place.terms.is_open(now):
         raise Refused("closed", _("This assignment has closed."))

@@ -1,6 +1,5 @@
-from collections.abc import Mapping
+from collections.abc import Sequence
 from datetime import timedelta
-from decimal import Decimal
 
 from django.db import transaction
 from django.db.models import ProtectedError
@@ -9,7 +8,14 @@ from django.utils.translation import gettext as _
 
 from eigengrade.accounts import audit
 from eigengrade.accounts.models import Action
-from eigengrade.courses.models import Assignment, Category, Enrollment, Extension, Item
+from eigengrade.courses.models import (
+    Assignment,
+    Category,
+    Enrollment,
+    Extension,
+    Item,
+    SectionTimes,
+)
 from eigengrade.courses.naming import unused
 from eigengrade.web.refusals import Refused
 from eigengrade.web.undo import Snapshot, deleted_with, row_of
@@ -23,10 +29,10 @@ Changes = list[audit.Change]
 def save_assignment(
     me: Enrollment,
     assignment: Assignment,
-    points: Mapping[tuple[str, str], Decimal],
+    items: Sequence[Item],
     changes: Changes,
 ) -> None:
-    """`points` has its items in order, by kind and key."""
+    """`items` are not saved, and say what it is to have, in order."""
     lock(me.course)
     before = None if assignment._state.adding else _snapshot(assignment)
     others = me.course.assignments.exclude(pk=assignment.pk).values_list("title", flat=True)
@@ -35,9 +41,10 @@ def save_assignment(
         assignment.time_zone = ""
     assignment.save()
     assignment.items.update(is_removed=True)
-    for position, ((kind, key), worth) in enumerate(points.items()):
-        facts = {"points": worth, "position": position, "is_removed": False}
-        assignment.items.update_or_create(kind=kind, key=key, defaults=facts)
+    for position, item in enumerate(items):
+        facts = {name: getattr(item, name) for name in ("points", "max_attempts", "pool")}
+        facts |= {"position": position, "is_removed": False}
+        assignment.items.update_or_create(kind=item.kind, key=item.key, defaults=facts)
     log(me, Action.ASSIGNMENT_SAVED, assignment, changes, before)
 
 
@@ -81,8 +88,8 @@ def extend(me: Enrollment, extension: Extension, changes: Changes) -> None:
         for name in ("due_at", "closes_at", "extra_attempts", "extra_minutes", "reason"):
             setattr(extension, name, getattr(extension, name) or getattr(earlier, name))
         extension.pk = earlier.pk
-    if more := timedelta(minutes=extension.extra_minutes):
-        # Or in an exam that is open just as long as it lasts, the minutes could not be used.
+    if (more := timedelta(minutes=extension.extra_minutes)) and not assignment.is_exam:
+        # Or in a quiz that is open just as long as it lasts, the minutes could not be used.
         due_at, closes_at = assignment.due_at + more, assignment.closes_at
         extension.due_at = max(due_at, extension.due_at or due_at)
         if closes_at:
@@ -96,6 +103,22 @@ def remove_extension(me: Enrollment, extension: Extension) -> None:
     before = Snapshot(row_of(extension))
     extension.delete()
     log(me, Action.EXTENSION_REMOVED, extension, before=before)
+
+
+@transaction.atomic
+def set_section_times(me: Enrollment, times: SectionTimes, changes: Changes) -> None:
+    lock(me.course)
+    before = Snapshot(times.assignment.section_times.all())
+    times.assignment.section_times.filter(section=times.section).delete()
+    times.save()
+    log(me, Action.ASSIGNMENT_SAVED, times, changes, before)
+
+
+@transaction.atomic
+def remove_section_times(me: Enrollment, times: SectionTimes) -> None:
+    before, subject = Snapshot(row_of(times)), str(times)
+    times.delete()
+    log(me, Action.ASSIGNMENT_SAVED, subject, before=before)
 
 
 def _snapshot(assignment: Assignment) -> Snapshot:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 
 from eigengrade.accounts import audit
 from eigengrade.accounts.models import Action, User
-from eigengrade.courses.models import Course, Enrollment, Extension, Role
+from eigengrade.courses.models import Course, Enrollment, Extension, Role, SectionTimes
 from eigengrade.web.undo import Snapshot, row_of
 
 from .zones import leave_zone
@@ -57,7 +57,8 @@ def save_course(
 ) -> None:
     lock(course)
     extensions = Extension.objects.filter(assignment__course=course)
-    before = Snapshot(row_of(course), course.assignments.all(), extensions)
+    sections = SectionTimes.objects.filter(assignment__course=course)
+    before = Snapshot(row_of(course), course.assignments.all(), extensions, sections)
     if (old := Course.objects.get(pk=course.pk)).time_zone != course.time_zone:
         leave_zone(course, old.zone, timezone.now(), keeps_clock_times=keeps_clock_times)
     course.save(update_fields=["title", "time_zone", "exam_date"])

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from eigengrade.courses.models import Course, Extension
+from eigengrade.courses.models import Course, Extension, SectionTimes
 
 
 def leave_zone(course: Course, old: ZoneInfo, now: datetime, *, keeps_clock_times: bool) -> None:
@@ -22,6 +22,10 @@ def leave_zone(course: Course, old: ZoneInfo, now: datetime, *, keeps_clock_time
         assignment.due_at = due_at = max(assignment.opens_at, moved(assignment.due_at))
         assignment.closes_at = assignment.closes_at and max(due_at, moved(assignment.closes_at))
         assignment.save(update_fields=["opens_at", "due_at", "closes_at"])
+    for times in SectionTimes.objects.filter(assignment__course=course):
+        times.opens_at = moved(times.opens_at)
+        times.closes_at = max(times.opens_at, moved(times.closes_at))
+        times.save()
     for extension in Extension.objects.filter(assignment__course=course):
         extension.due_at = extension.due_at and moved(extension.due_at)
         extension.closes_at = extension.closes_at and moved(extension.closes_at)

@@ -59,12 +59,16 @@ def as_written(text: str) -> str:
 
 @register.filter
 def looked_up_in(keys: Iterable[str], catalog: Mapping[str, object]) -> list[object]:
-    return [catalog[key] for key in keys]
+    return [catalog[key] for key in keys if key in catalog]
 
 
-@register.inclusion_tag("courses/lesson_link.html")
-def lesson_link(course: Course, misconception: str | None) -> dict[str, str]:
+@register.inclusion_tag("courses/lesson_link.html", takes_context=True)
+def lesson_link(
+    context: template.Context, course: Course, misconception: str | None
+) -> dict[str, str]:
     """To the section that clears it up, if students can read one."""
+    if getattr(context.get("user"), "is_sitting", False):
+        return {}
     if not (place := content_for_students(course).cleared_up_in.get(misconception or "")):
         return {}
     query, (lesson, section) = {"pitfall": str(misconception)}, place

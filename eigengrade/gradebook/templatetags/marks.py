@@ -15,7 +15,12 @@ from eigengrade.gradebook.policy import Mark, State
 
 register = template.Library()
 
-_WORDS = {State.MISSING: _("Missing"), State.PENDING: _("Pending"), State.EXCUSED: _("Excused")}
+_WORDS = {
+    State.MISSING: _("Missing"),
+    State.PENDING: _("Pending"),
+    State.EXCUSED: _("Excused"),
+    State.NOT_DRAWN: "·",
+}
 
 
 @register.filter

@@ -1,4 +1,3 @@
-from datetime import timedelta
 from uuid import UUID
 
 from django.contrib import messages
@@ -6,25 +5,31 @@ from django.db.models import Count, Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from eigengrade.accounts import audit
+from eigengrade.chapters.chapter import LabContent
+from eigengrade.chapters.markup import excerpt
 from eigengrade.courses.access import for_instructors, for_staff, in_turn
-from eigengrade.courses.deadlines import terms_for
-from eigengrade.courses.models import Assignment, Category, Enrollment, Item
+from eigengrade.courses.deadlines import Timetable, terms_for
+from eigengrade.courses.models import CODE, QUIZ, Assignment, Category, Enrollment, Item
 from eigengrade.courses.services import assignments as services
 from eigengrade.gradebook.activities import titles
-from eigengrade.gradebook.forms import AssignmentForm, CategoryForm, ExtensionForm
+from eigengrade.gradebook.assignment_form import AssignmentForm
+from eigengrade.gradebook.assignment_rules import blank_assignment
+from eigengrade.gradebook.forms import CategoryForm, ExtensionForm
 from eigengrade.gradebook.warnings import warnings_in
 from eigengrade.web.arrival import arrived_at
 from eigengrade.web.conflicts import versioned
 from eigengrade.web.forms import posted
+from eigengrade.web.language import reader_language
+from quizzes.bank import Bank
 
 from .grade_changes import telling_who_moved
 
 _TAB = {"tab": "assignments"}
+_MOST_PREVIEWED = 30
 
 
 @for_staff
@@ -44,15 +49,19 @@ def assignments(request: HttpRequest, me: Enrollment) -> HttpResponse:
 @for_instructors
 @in_turn
 def edit(request: HttpRequest, me: Enrollment, assignment: UUID | None = None) -> HttpResponse:
-    found = _assignment(me, assignment) if assignment else _blank_assignment(me)
-    title = found.title or _("New assignment")
+    found = (
+        _assignment(me, assignment)
+        if assignment
+        else blank_assignment(me.course, is_exam="exam" in request.GET)
+    )
+    title = found.title or (_("New exam") if found.is_exam else _("New assignment"))
     form = AssignmentForm(posted(request), instance=found, course=me.course)
     if assignment:
         versioned(form)
     if form.is_valid():
         changes = audit.changes_in(form, is_new=not assignment)
         with telling_who_moved(request, me.course, found.pk):
-            services.save_assignment(me, found, form.points(), changes)
+            services.save_assignment(me, found, form.chosen(), changes)
         if not found.is_published:
             messages.info(request, _("Students will not see it until you tick Published."))
         for warning in warnings_in(me.course, arrived_at()).get(found.pk, []):
@@ -60,6 +69,22 @@ def edit(request: HttpRequest, me: Enrollment, assignment: UUID | None = None) -
         return _saved(request, me)
     context = {"title": title, "form": form, "id": assignment}
     return TemplateResponse(request, "gradebook/assignment.html", context | _TAB)
+
+
+@for_instructors
+@require_safe
+def preview(request: HttpRequest, me: Enrollment, kind: str, key: str) -> HttpResponse:
+    """Of an item, for the picker."""
+    course, language, bank = me.course, reader_language(), Bank(me.course)
+    if kind in CODE and (problem := course.problems.get(key)):
+        steps = problem.steps.values() if isinstance(problem, LabContent) else ()
+        text, parts = problem.statement[language], [step.title[language] for step in steps]
+    elif kind == QUIZ and (quiz := bank.quizzes.get(key)):
+        asked = (bank.questions[each].pose(0) for each in quiz.questions[:_MOST_PREVIEWED])
+        text, parts = "", [excerpt(posed.prompt[language], 160) for posed in asked]
+    else:
+        text, parts = get_object_or_404(course.file_requests, key=key).instructions[language], []
+    return TemplateResponse(request, "gradebook/preview.html", {"text": text, "parts": parts})
 
 
 @for_instructors
@@ -102,10 +127,13 @@ def extensions(request: HttpRequest, me: Enrollment, assignment: UUID) -> HttpRe
         messages.success(request, _("Saved."))
         return redirect(request.path)
     granted = found.extensions.select_related("enrollment").order_by("enrollment__student_id")
+    timetable = Timetable(me.course, None, [found])
     context = {
         "assignment": found,
         "terms": terms_for(found, None),
-        "granted": [(extension, terms_for(found, extension)) for extension in granted],
+        "granted": [
+            (extension, timetable.of(found, extension.enrollment)) for extension in granted
+        ],
         "form": form,
     }
     return TemplateResponse(request, "gradebook/extensions.html", context | _TAB)
@@ -128,14 +156,6 @@ def _assignment(me: Enrollment, assignment: UUID) -> Assignment:
 
 def _category(me: Enrollment, category: UUID) -> Category:
     return get_object_or_404(me.course.categories, pk=category)
-
-
-def _blank_assignment(me: Enrollment) -> Assignment:
-    today = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
-    due_at = today + timedelta(days=7, hours=23, minutes=59)
-    return Assignment(
-        course=me.course, opens_at=today, due_at=due_at, is_published=False, late_penalty=10
-    )
 
 
 def _saved(request: HttpRequest, me: Enrollment) -> HttpResponse:

@@ -18,7 +18,9 @@ _MOST_NAMES = 10
 
 
 @contextmanager
-def telling_who_moved(request: HttpRequest, course: Course, assignment: UUID) -> Iterator[None]:
+def telling_who_moved(
+    request: HttpRequest, course: Course, assignment: UUID | None
+) -> Iterator[None]:
     students, now = list(students_of(course)), timezone.now()
     before = _grades(course, assignment, students, now)
     yield
@@ -30,14 +32,15 @@ def telling_who_moved(request: HttpRequest, course: Course, assignment: UUID) ->
 
 
 def _grades(
-    course: Course, assignment: UUID, students: list[Enrollment], now: datetime
+    course: Course, assignment: UUID | None, students: list[Enrollment], now: datetime
 ) -> dict[Enrollment, object]:
-    """All that the assignment puts into each student's total."""
+    """All that the assignment, or each of them, puts into each student's total."""
+    only = {"assignment": assignment} if assignment else {}
     return {
         row.student: {
             (mark.item.pk, mark.points, mark.item.points, mark.item.assignment.category_id)
             for mark in row.marks
             if mark.points is not None
         }
-        for row in Book(course, now, assignment=assignment).rows(students)
+        for row in Book(course, now, **only).rows(students)
     }

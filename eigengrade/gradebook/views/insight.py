@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -8,11 +10,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from eigengrade.accounts.audit import changes_in
+from eigengrade.courses import spreadsheets
 from eigengrade.courses.access import for_instructors, for_staff, in_turn
 from eigengrade.courses.models import Enrollment
 from eigengrade.courses.selectors import sections_of
 from eigengrade.gradebook.forms import OwnMistakeForm
 from eigengrade.gradebook.insight import insight
+from eigengrade.gradebook.insight_export import rows_of
 from eigengrade.web.conflicts import versioned
 from eigengrade.web.forms import posted
 from exercises import course_mistakes
@@ -23,10 +27,22 @@ from exercises.selectors import student_exercise_of
 @for_staff
 @require_safe
 def class_insight(request: HttpRequest, me: Enrollment) -> HttpResponse:
+    return TemplateResponse(
+        request, "gradebook/insight.html", {"tab": "insight", **_asked(request, me)}
+    )
+
+
+@for_staff
+@require_safe
+def download(request: HttpRequest, me: Enrollment, suffix: str) -> HttpResponse:
+    name = f"insight-{timezone.localdate()}"
+    return spreadsheets.download(rows_of(_asked(request, me)), name, suffix)
+
+
+def _asked(request: HttpRequest, me: Enrollment) -> dict[str, Any]:
     sections, asked = sections_of(me.course), request.GET.get("section", "")
     found = insight(me.course, asked if asked in sections else "", timezone.now())
-    context = {"tab": "insight", "sections": sections, **found}
-    return TemplateResponse(request, "gradebook/insight.html", context)
+    return found | {"sections": sections}
 
 
 @for_instructors

@@ -96,7 +96,12 @@ def _set_work(instructor: Enrollment, today: datetime) -> list[Assignment]:
             credit=Credit.PARTIAL if len(slugs) == 1 else Credit.ALL,
             late_penalty=Decimal(10),
         )
-        save_assignment(instructor, assignment, {(KIND, slug): Decimal(10) for slug in slugs}, [])
+        save_assignment(
+            instructor,
+            assignment,
+            [Item(kind=KIND, key=slug, points=Decimal(10)) for slug in slugs],
+            [],
+        )
         assignments.append(assignment)
     return assignments
 

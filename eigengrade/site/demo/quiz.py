@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from random import Random
 
-from eigengrade.courses.models import QUIZ, Assignment, Enrollment
+from eigengrade.courses.models import QUIZ, Assignment, Enrollment, Item
 from eigengrade.courses.services.assignments import save_assignment
 from quizzes import services
 from quizzes.bank import Bank
@@ -31,7 +31,7 @@ def hold_quiz(
         max_attempts=1,
         minutes=20,
     )
-    save_assignment(instructor, assignment, {(QUIZ, _TOPIC): Decimal(10)}, [])
+    save_assignment(instructor, assignment, [Item(kind=QUIZ, key=_TOPIC, points=Decimal(10))], [])
     for classmate, skill in skills.items():
         at = assignment.opens_at + timedelta(hours=rng.uniform(9, 22))
         attempt, _is_new = services.start(bank, classmate, bank.quizzes[_TOPIC], assignment.id, at)

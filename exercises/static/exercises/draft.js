@@ -72,6 +72,7 @@ export function keepDraft(panel, editor, startedFrom) {
     saveIn(AFTER_TYPING);
   });
   editor.on("blur", save);
+  addEventListener("last-seconds", save); // Of an exam.
   addEventListener("beforeunload", (event) => {
     if (editor.getValue() === saved) return;
     if (hasFailed || editor.getValue().length > 10_000) event.preventDefault();

@@ -2,11 +2,14 @@
 
 import ast
 import importlib
+import pickle
 import re
 import sys
 import time
 from bisect import bisect_left
 from collections.abc import Iterator
+from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any
@@ -54,6 +57,7 @@ class _Shown:
     printed: str = ""
     errors: list[Header] = field(default_factory=list)
     figures: list[Any] = field(default_factory=list)
+    left: dict[str, Any] | None = None  # Its value when the next step began.
 
 
 class Notebook:
@@ -106,12 +110,13 @@ class Notebook:
     def _run_cell(self, cell: _Cell, names: dict[str, Any]) -> None:
         """It goes on after an error, since a failed import or download seldom spoils the rest."""
         assigned = (name for s in cell.statements for name in s.names.binds if name in self._kinds)
-        if (
-            cell.step is not None and cell.step in self._shown
-        ):  # A cell that was run again replaces what it showed.
-            self._step, self._shown[cell.step] = cell.step, _Shown()
-        else:
-            self._step = next(assigned, self._step)
+        step = next(assigned, self._step)
+        if cell.step is not None and cell.step in self._shown:
+            step, self._shown[cell.step] = cell.step, _Shown()  # It may be run a second time.
+        if step != self._step and self._kinds.get(self._step) in BY_MACHINE:
+            ended = self._shown[self._step]
+            ended.left = ended.left or deepcopy(_packed(names.get(self._step), may_use_up=False))
+        self._step = step
         self._output.budget = max(0, MOST_PRINTED - len(self._shown[self._step].printed))
         runnable = dict(top_level(cell.statements))
         for statement in cell.statements:
@@ -144,9 +149,11 @@ class Notebook:
             return result
         try:
             with cpu_limit(1):  # It may be a generator with no end.
-                return result | {"value": packed(value_of(thing))}
-        except (Exception, OutOfTime):
-            return result | {"value": packed(Opaque("type", type(thing).__name__))}
+                value = _packed(thing, may_use_up=True)
+        except OutOfTime:
+            value = packed(Opaque("type", type(thing).__name__))
+        is_changed = shown.left and pickle.dumps(shown.left) != pickle.dumps(value)
+        return result | {"value": value} | ({"earlier": shown.left} if is_changed else {})
 
     def _save_figures(self, steps: dict[str, Any], names: dict[str, Any]) -> None:
         """Those that are to be marked come first. The others are only for a student to look at."""
@@ -171,6 +178,13 @@ class Notebook:
         own = figures.figure_in(names.get(name)) if self._kinds.get(name) == "drawn" else None
         found = dict.fromkeys(filter(None, [own, *self._shown[name].figures]))
         return [each for each in found if not figures.is_blank(each)][: figures.MOST_FOR_A_STEP]
+
+
+def _packed(thing: Any, *, may_use_up: bool) -> dict[str, Any]:
+    if may_use_up or not isinstance(thing, Iterator):
+        with suppress(Exception):
+            return packed(value_of(thing))
+    return packed(Opaque("type", type(thing).__name__))
 
 
 def _cells(source: str) -> list[_Cell]:

@@ -33,6 +33,7 @@ function graded() {
     stuck?.closest(".question").scrollIntoView();
     return !stuck;
   });
+  addEventListener("last-seconds", sendAll); // Of an exam.
   if ($("time")) countDown(Number($("clock").dataset.seconds), sendAll);
 }
 

@@ -42,6 +42,7 @@ function listOf(form, answer, words) {
 export function keepAnswer(form, words) {
   const address = form.dataset.answer;
   const conflict = form.querySelector(".conflict");
+  const isEssay = Boolean(form.querySelector("textarea"));
   let replaces = new Set([form.dataset.revision]);
   let saved = answerOf(form).get("value");
   let unsent = null, overruled = null, timer = null;
@@ -51,7 +52,7 @@ export function keepAnswer(form, words) {
     unsent.set("revision", newRevision());
     for (const revision of replaces) unsent.append("replaces", revision);
     localStorage.setItem(address, unsent);
-    conflict.hidden = true;
+    if (!isEssay) conflict.hidden = true; // Typing on must not throw away the other text.
     tell(form, words.saving);
     sendAfter(delay);
   }
@@ -82,14 +83,25 @@ export function keepAnswer(form, words) {
   function settle(stands) {
     if (localStorage.getItem(address) === String(unsent)) localStorage.removeItem(address); // Or it is another tab's.
     if (contentOf(stands) !== contentOf(unsent)) {
-      overruled = unsent;
       fill(form, stands);
-      conflict.querySelector("ul").replaceChildren(...listOf(form, overruled, words));
-      conflict.hidden = false;
-      conflict.scrollIntoView({ block: "nearest" });
+      offer(unsent);
     }
     [unsent, saved, replaces] = [null, stands.get("value"), new Set([stands.get("revision")])];
     tell(form, words.saved);
+  }
+
+  function offer(answer) {
+    overruled = answer;
+    conflict.querySelector("ul").replaceChildren(...listOf(form, answer, words));
+    conflict.hidden = false;
+    conflict.scrollIntoView({ block: "nearest" });
+  }
+
+  function takeOffer() {
+    const replaced = answerOf(form);
+    fill(form, overruled);
+    change(0);
+    if (isEssay) offer(replaced);
   }
 
   function fail(error) {
@@ -101,7 +113,7 @@ export function keepAnswer(form, words) {
   form.addEventListener("input", ({ target }) => change(target.name === "value" ? AFTER_TYPING : 0));
   form.addEventListener("change", () => timer && send());
   form.addEventListener("submit", (event) => (event.preventDefault(), send()));
-  conflict.querySelector("button").addEventListener("click", () => (fill(form, overruled), change(0)));
+  conflict.querySelector("button").addEventListener("click", takeOffer);
 
   const kept = localStorage.getItem(address);
   if (kept !== null) {

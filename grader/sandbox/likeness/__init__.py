@@ -1,0 +1,1 @@
+"""Describes what a submission says, apart from how it is spelled. Nothing of it is run."""
