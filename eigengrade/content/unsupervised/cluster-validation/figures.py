@@ -50,7 +50,7 @@ def shoppers():
 
     scalings = [Words("Counts", "數量"), Words("Standardized", "標準化"), Words("Dollars", "金額")]
     return Figure(
-        title=Words("Eight invented shoppers, in two clusters", "把八位虛構的顧客分成兩群"),
+        title=Words("Eight invented shoppers, in two clusters", "把八位假想的顧客分成兩群"),
         description=Words(
             "A to D bought no computer, and E to H bought one. The second plot has one scale on "
             "both axes. In counts the clusters follow socks, and H is alone if H bought 60 pairs. "
