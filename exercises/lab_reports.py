@@ -5,11 +5,10 @@ from typing import Any
 
 from eigengrade.courses.models import Attachment, Enrollment
 from eigengrade.courses.services.attachments import attach
+from grader.labs.cells import MEDIA_TYPES, data_address
 from grader.labs.grading import points_of
 from grader.reports.report import Json, Report
 from grader.sandbox.labs.description import BY_HAND
-
-_MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png"}
 
 
 def as_stored(student: Enrollment, report: Report) -> dict[str, Any]:
@@ -17,7 +16,7 @@ def as_stored(student: Enrollment, report: Report) -> dict[str, Any]:
 
     def kept(figure: Json) -> Json:
         kind, data = figure["format"], base64.b64decode(figure["data"])
-        return {"attachment": str(attach(student, f"figure.{kind}", _MEDIA_TYPES[kind], data).pk)}
+        return {"attachment": str(attach(student, f"figure.{kind}", MEDIA_TYPES[kind], data).pk)}
 
     steps = [step | {"figures": [*map(kept, step["figures"])]} for step in report["steps"]]
     earned, possible = points_of(steps)
@@ -35,8 +34,6 @@ def with_figures(steps: list[Json]) -> list[Json]:
     kept = {str(file.pk): file.data_address for file in Attachment.objects.filter(pk__in=ids)}
 
     def address(figure: Json) -> str:
-        if "data" not in figure:
-            return kept[figure["attachment"]]
-        return f"data:{_MEDIA_TYPES[figure['format']]};base64,{figure['data']}"
+        return data_address(figure) if "data" in figure else kept[figure["attachment"]]
 
     return [step | {"figures": [*map(address, step["figures"])]} for step in steps]

@@ -15,7 +15,7 @@ from eigengrade.web.connections import release_connection
 from grader.judging.instances import graded_cases
 from grader.labs import sample_of
 
-from .models import Evaluation, Job, Lane, Run, published_content
+from .models import Evaluation, Job, Lane, Proof, Run, Snippet, published_content
 from .queue import lanes, worker
 from .queue.applying import apply_next_batch
 from .queue.breaker import redis_breaker
@@ -44,7 +44,8 @@ SLOTS = {
     "labs": _jobs(_THREADS // 2, partial(lanes.claim_slow, Lane.LAB)),
     "regrades": _jobs(_THREADS // 4, lanes.claim_regrade),
     "explanations": _jobs(1, lanes.claim_explanation),
-    "proofs": _jobs(1, lanes.claim_proof),
+    "proofs": _jobs(1, partial(lanes.claim_next, Proof, Lane.PROOF)),
+    "snippets": _jobs(_THREADS // 2, partial(lanes.claim_next, Snippet, Lane.SNIPPET)),
     "applying": WorkerSlots(1, apply_next_batch),
 }
 # With one to spare, so that no message waits for a thread.

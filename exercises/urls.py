@@ -1,6 +1,6 @@
 from django.urls import URLPattern, include, path
 
-from . import actions, api, results, selectors, views
+from . import actions, api, results, selectors, snippets, views
 from .notebooks import api as notebook_api
 from .notebooks import views as notebooks
 from .own import views as own
@@ -45,6 +45,8 @@ _assignment = [
 pages = [
     path("connect/", notebooks.connect, name="connect"),
     path("courses/<uuid:course>/assignments/<uuid:assignment>/", include(_assignment)),
+    path("courses/<uuid:course>/lessons/<slug:slug>/run/", snippets.start),
+    path("courses/<uuid:course>/snippets/<uuid:snippet>/", snippets.output, name="snippet"),
     path("courses/<uuid:course>/labs/", views.labs, name="labs"),
     path("courses/<uuid:course>/own-exercises/", include(_own)),
     path("courses/<uuid:course>/exercises/", views.chapter, name="exercises"),

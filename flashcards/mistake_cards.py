@@ -17,7 +17,7 @@ from eigengrade.courses.selectors import open_findings
 from eigengrade.courses.visibility import is_hidden_from
 from eigengrade.web.language import reader_language
 
-from .models import Card, Learner, OwnNote
+from .models import Card, Learner, OwnNote, Pile
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,20 @@ def brought_forward(learner: Learner, now: datetime) -> dict[Card, Reason]:
         card: Reason(latest[card.note], learner.enrollment, now)
         for card in sorted(linked, key=lambda card: (order[card.note], card.number))
         if not card.reviewed_at or card.reviewed_at < latest[card.note].handed_in_at
+    }
+
+
+def learned_since(student: Enrollment, findings: list[Finding]) -> set[str]:
+    """The misconceptions of those findings that have since had a card learned."""
+    links = _links(student.course.content)
+    notes = {key for finding in findings for key in links.get(finding.key, ())}
+    cards = Card.objects.filter(learner=student.pk, note__in=notes, pile=Pile.REVIEW)
+    reviewed = list(cards.values_list("note", "reviewed_at"))
+    return {
+        finding.key
+        for finding in findings
+        for note, at in reviewed
+        if note in links.get(finding.key, ()) and at and at > finding.handed_in_at
     }
 
 

@@ -17,6 +17,10 @@ from .schedule import Schedule
 SCHEDULE_FIELDS = tuple(field.name for field in fields(Schedule))
 
 
+# Added to the position of a private card while an exam is set, which is about the course's cards.
+AFTER_THE_COURSE = 10**6
+
+
 class OwnNote(models.Model):
     """Written on the site: by an instructor for the course, or by a student for themselves."""
 

@@ -16,7 +16,7 @@ from eigengrade.courses.visibility import hidden_topics
 
 from .conditions import Conditions
 from .deck import chapter_notes, deck_of
-from .models import Card, Entry, Kind, Learner, StoredConditions
+from .models import AFTER_THE_COURSE, Card, Entry, Kind, Learner, StoredConditions
 from .schedule import refitted
 
 _SIBLING_GAP = 25  # Places between the cards of one cloze, each of which gives the others away.
@@ -66,6 +66,7 @@ def _sync_cards(learner: Learner, conditions: Conditions, now: datetime) -> None
                 cards[key, number] = Card(learner=learner, note=key, number=number)
             card = cards[key, number]
             card.position, card.is_retired = position + sibling * _SIBLING_GAP, False
+            card.position += AFTER_THE_COURSE if placed.is_private and conditions.exam_date else 0
             card.is_locked = placed.is_locked_in(learner.enrollment.course)
     entries = []
     for card in cards.values():

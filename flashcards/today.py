@@ -8,10 +8,12 @@ from itertools import chain, islice
 
 from django.db.models import QuerySet
 
+from eigengrade.courses.selectors import open_findings
+
 from . import exam
 from .fsrs_adapter import Phase
-from .mistake_cards import Reason, brought_forward
-from .models import Card, Day, Entry, Kind, Learner, Pile
+from .mistake_cards import Reason, brought_forward, learned_since
+from .models import AFTER_THE_COURSE, Card, Day, Entry, Kind, Learner, Pile
 
 PAGE = 20  # So many cards are read first, and the rest only if they are needed.
 _LEARN_AHEAD = timedelta(minutes=20)
@@ -49,6 +51,12 @@ class Today:
         return brought_forward(self.learner, self.now)
 
     @cached_property
+    def ready_to_show(self) -> set[str]:
+        """Open misconceptions whose cards are learned. It takes new work to put one right."""
+        student = self.learner.enrollment
+        return learned_since(student, open_findings(student, self.now))
+
+    @cached_property
     def learning(self) -> list[Card]:
         cards = _pile(self.learner, Pile.LEARNING, self.day)
         return sorted(cards, key=lambda card: card.due_at or self.now)
@@ -62,7 +70,8 @@ class Today:
         """The student's own, or what it takes to finish before the exam if that is more."""
         if not (exam_date := self.conditions.exam_date):
             return self.learner.new_per_day
-        unseen = self.learner.cards.filter(pile=Pile.NEW).count() + self.done.new
+        of_the_course = self.learner.cards.filter(pile=Pile.NEW, position__lt=AFTER_THE_COURSE)
+        unseen = of_the_course.count() + self.done.new
         return max(self.learner.new_per_day, exam.new_cards_needed(unseen, self.day, exam_date))
 
     @cached_property

@@ -8,12 +8,11 @@ from grader.reports.messages import LANGUAGES
 
 from .chapter import Chapter
 from .files import Faults, describe_error
+from .guessing import giveaways
 from .marking import mark
 from .questions import Posed
 from .variants import Question, shown_number
 
-MOST_LONGEST = 0.35
-_ENOUGH_TO_JUDGE = 20  # Single-choice questions.
 _LEAST_VARIETY = 0.1  # Different variants, as a share of seeds.
 # Options are shuffled, so one that points at the others has no meaning.
 _POINTS_AT_OTHERS = re.compile(r"(all|none|both) of (the above|these)|以上皆|以上都|上述皆", re.I)
@@ -29,16 +28,8 @@ def check_chapter(chapter: Chapter) -> Iterator[str]:
     for key, one in posed.items():
         if any(_POINTS_AT_OTHERS.search(t) for option in one.options for t in option.text.values()):
             yield f"{key} has an option that points at the others"
-    singles = [one for one in posed.values() if one.kind == "single"]
-    for language in LANGUAGES if len(singles) >= _ENOUGH_TO_JUDGE else ():
-        if (share := longest_share(singles, language)) > MOST_LONGEST:
-            yield f"in {language}, the right option is the longest in {share:.0%} of single choices"
-
-
-def longest_share(singles: list[Posed], language: str) -> float:
-    """A tie for the longest counts."""
-    ranked = (max(q.options, key=lambda o: (len(o.text[language]), o.right)) for q in singles)
-    return sum(longest.right for longest in ranked) / len(singles)
+    for language in LANGUAGES:
+        yield from giveaways([*posed.values()], language)
 
 
 def check_generated(question: Question, seeds: int) -> Iterator[str]:

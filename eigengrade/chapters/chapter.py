@@ -22,6 +22,7 @@ from .lessons import Lesson
 from .markup import Text
 from .plans import Week
 from .variants import Question
+from .vocabulary import Vocabulary
 
 SUMMARY = "summary"  # Its key among the lessons.
 
@@ -212,6 +213,9 @@ class Contents:
         found = {topic.key: topic.lesson for topic in self.topics} | self.summaries
         return {key: lesson for key, lesson in found.items() if lesson}
 
+    def topic_of(self, problem: str) -> Topic | None:
+        return next((t for t in self.topics if problem in (p.key for p in t.problems)), None)
+
     @cached_property
     def cleared_up_in(self) -> dict[str, tuple[str, str]]:
         """By misconception, the keys of the first lesson and section that have it as a pitfall."""
@@ -230,6 +234,7 @@ class Chapter(Contents):
     topics: list[Topic]
     summary: Lesson | None
     plans: dict[str, list[Week]] = field(default_factory=dict)
+    vocabulary: Vocabulary = field(default_factory=Vocabulary)
 
     @property
     def summaries(self) -> dict[str, Lesson]:

@@ -69,6 +69,15 @@ def describe_steps(
     }
 
 
+def describe_block(output: Json, code: str, language: str) -> Json:
+    """What a lesson's block of code came to."""
+    wording = Wording(language, code, "", replace(LIMITS, cpu_seconds=running.CODE_SECONDS))
+    told = _output(output, wording, language)
+    if output["ending"] and not output["errors"]:
+        told["errors"].append(wording.ending(output["ending"], None))
+    return told
+
+
 def without_verdicts(report: Report) -> Report:
     """What a free run may say, where attempts are limited: whether each value has a usable form."""
     hidden = {"outcome": "withheld", "mistake": "", "because_of": []}

@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.reports.messages import LANGUAGES
 
 from . import markup
-from .chapter import Chapter
+from .chapter import Chapter, LabContent
 from .files import Faults, describe_error
 from .lesson_outputs import check_outputs
 from .lessons import Lesson
@@ -20,6 +20,19 @@ def check_lessons(chapter: Chapter) -> Iterator[str]:
         yield from check_lesson(chapter, key, lesson)
     for key in sorted(chapter.misconceptions.keys() - chapter.cleared_up_in.keys()):
         yield f"no lesson has {key} among its pitfalls"
+    yield from chapter.vocabulary.strays()
+    yield from _dead_ends(chapter) if chapter.notes else ()
+
+
+def _dead_ends(chapter: Chapter) -> Iterator[str]:
+    """A mistake that the grader names must lead to a passage and a card."""
+    with_cards = {key for note in chapter.notes.values() for key in note.misconceptions}
+    for problem in chapter.problems.values():
+        steps = problem.steps.values() if isinstance(problem, LabContent) else ()
+        rubric = {key for step in steps if step.is_by_hand for key in step.mistakes}
+        for key, mistake in problem.mistakes.items():
+            if key not in rubric and mistake.misconception not in with_cards:
+                yield f"the mistake {problem.key}/{key} links to no misconception that has a card"
 
 
 def check_lesson(chapter: Chapter, key: str, lesson: Lesson) -> Iterator[str]:

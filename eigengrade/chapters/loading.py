@@ -17,6 +17,7 @@ from .markup import Text
 from .one_file import is_one_file, load_one_file
 from .plans import load_plans
 from .quiz_files import load_questions
+from .vocabulary import load_vocabulary
 
 FORMAT = 1
 
@@ -39,6 +40,7 @@ def load_chapter(folder: Path) -> Chapter:
     summary = load_lesson(folder, SUMMARY, faults)
     chapter = Chapter(key, table.text("title"), topics, summary and replace(summary, chapter=key))
     chapter.plans.update(load_plans(folder, [t.key for t in topics], chapter.problems, faults))
+    chapter = replace(chapter, vocabulary=load_vocabulary(folder, faults))
     _check_links(chapter, table)
     if faults:
         raise ContentError(list(dict.fromkeys(faults)))  # One text may stand for two languages.

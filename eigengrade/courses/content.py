@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 
 from eigengrade.chapters.chapter import SUMMARY, Chapter, Contents, Topic, keys_in
 from eigengrade.chapters.files import ContentError
@@ -26,6 +26,9 @@ class CourseContent(Contents):
     @cached_property
     def title(self) -> Text:
         return {lang: " · ".join(c.title[lang] for c in self.chapters) for lang in LANGUAGES}
+
+    def in_our_words(self, query: str) -> str:
+        return reduce(lambda text, each: each.vocabulary.applied(text), self.chapters, query)
 
     def summary_key(self, chapter: str) -> str:
         """No topic has an underscore in its key."""

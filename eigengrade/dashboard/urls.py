@@ -1,8 +1,9 @@
-from django.urls import URLPattern, path
+from django.urls import path
 
 from . import term_pages, views
 from .chapters_page import chapters_page
 from .merge_page import merge_page
+from .searching import Search
 from .undoing import undo_entry
 
 pages = [
@@ -19,4 +20,4 @@ pages = [
     path("courses/<uuid:course>/log/<int:entry>/undo/", undo_entry, name="undo"),
 ]
 
-routes: list[URLPattern] = []
+routes = [path("courses/<uuid:course>/search/", Search.as_view())]

@@ -15,10 +15,8 @@ from eigengrade.courses.access import for_instructors, for_members, for_staff
 from eigengrade.courses.models import CARDS, Enrollment
 from eigengrade.courses.visibility import content_for
 from eigengrade.gradebook.book import Book
-from eigengrade.lessons.searching import search
 from eigengrade.web.arrival import arrived_at
 from eigengrade.web.forms import posted
-from eigengrade.web.language import reader_language
 from flashcards.sync import learner_of
 from flashcards.today import Today
 
@@ -26,9 +24,8 @@ from .chapter import standings
 from .forms import CopyForm
 from .home import home_of
 from .path import current, following, path_of
+from .searching import LONGEST_QUERY, results_for
 from .services import copy_course, first_day
-
-_LONGEST_QUERY = 200
 
 
 @for_members
@@ -60,10 +57,10 @@ def next_step(request: HttpRequest, me: Enrollment) -> HttpResponse:
 @require_safe
 @never_cache
 def chapter(request: HttpRequest, me: Enrollment) -> HttpResponse:
-    query = request.GET.get("q", "").strip()[:_LONGEST_QUERY]
+    query = request.GET.get("q", "").strip()[:LONGEST_QUERY]
     context: dict[str, object] = {"tab": "lessons", "query": query, "content": content_for(me)}
     if query:
-        context["found"] = search(content_for(me), query, reader_language())
+        context["found"] = results_for(me, query)
     else:
         context["standings"] = standings(me, arrived_at())
     return TemplateResponse(request, "dashboard/chapter.html", context)

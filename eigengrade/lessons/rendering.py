@@ -11,9 +11,11 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
 from eigengrade.chapters.chapter import SUMMARY
+from eigengrade.chapters.lesson_outputs import saved_outputs
 from eigengrade.chapters.lessons import Lesson
 from eigengrade.chapters.library import chapters
 from grader.figures import Figure
+from grader.labs.cells import data_address
 from grader.reports.messages import LANGUAGES
 
 from .summaries import without_topics
@@ -24,7 +26,8 @@ _LINK = re.compile(
     re.DOTALL,
 )
 _MOST_BODIES = 1024
-_drawing = threading.Lock()  # A class opens a lesson all at once, and a figure may take seconds.
+# A class opens a lesson all at once, and a figure may take seconds. None waits for another.
+_drawing: dict[Callable[[], Figure], threading.Lock] = {}
 
 
 @lru_cache(_MOST_BODIES)
@@ -37,6 +40,10 @@ def body(lesson: Lesson, language: str, summary: str, without: frozenset[str]) -
     context = {
         "sections": without_topics(sections, without) if without else sections,
         "catalog": chapters()[lesson.chapter].misconceptions,
+        "outputs": {
+            key: {"printed": saved["printed"], "figures": map(data_address, saved["figures"])}
+            for key, saved in saved_outputs(lesson).items()
+        },
     }
     html = render_to_string("lessons/body.html", context)
     return mark_safe(html.replace(f'<a href="../{SUMMARY}/', f'<a href="../{summary}/'))
@@ -55,7 +62,7 @@ def without_links_to(
 
 
 def zipped_figure(build: Callable[[], Figure], language: str) -> bytes:
-    with _drawing:
+    with _drawing.setdefault(build, threading.Lock()):
         return _zipped(build)[language]
 
 

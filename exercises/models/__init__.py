@@ -11,6 +11,7 @@ from .jobs import (
     Proof,
     Regrade,
     Run,
+    Snippet,
     Status,
 )
 from .own_mistakes import OwnMistake
@@ -35,6 +36,7 @@ __all__ = [
     "Proof",
     "Regrade",
     "Run",
+    "Snippet",
     "Status",
     "Submission",
     "published_content",

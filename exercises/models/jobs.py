@@ -36,6 +36,7 @@ class Lane(models.TextChoices):
     FAST = "fast", _("Fast")
     SLOW = "slow", _("Slow")
     LAB = "lab", _("Labs")
+    SNIPPET = "snippet", _("Code in lessons")
     REGRADE = "regrade", _("Regrades")
     EXPLAIN = "explain", _("Explanations")
     PROOF = "proof", _("Proofs of exercises")
@@ -251,6 +252,26 @@ class Proof(Job):
         return ExerciseVersion.objects.get(pk=self.pk)
 
 
+class Snippet(Job):
+    """A lesson's block of code, as a reader has edited it. Like a run, it is kept for a day."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    enrollment = models.ForeignKey(Enrollment, models.PROTECT, related_name="snippets")
+    lane = models.CharField(max_length=8, choices=Lane, default=Lane.SNIPPET)
+    lesson = models.SlugField(max_length=64, db_index=False)
+    code = models.TextField()
+
+    class Meta:
+        indexes = (models.Index(fields=_QUEUE_ORDER), models.Index(fields=["created_at"]))
+
+    def __str__(self) -> str:
+        return f"snippet {self.pk}"
+
+    @property
+    def awaited(self) -> tuple[str, int]:
+        return str(self.pk), self.enrollment_id
+
+
 JUDGED: tuple[type[Job], ...] = (Evaluation, Run)  # Someone waits for their verdicts.
 ON_CODE: tuple[type[Job], ...] = (*JUDGED, Explanation)
-MODELS: tuple[type[Job], ...] = (*ON_CODE, Proof)
+MODELS: tuple[type[Job], ...] = (*ON_CODE, Proof, Snippet)

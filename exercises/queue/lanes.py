@@ -2,7 +2,8 @@
 
 A job starts in the fast lane, with a tenth of its time. One that needs more starts over in the
 slow lane, at a low priority. Labs run at that priority too, in a lane of their own. Regrades and
-explanations take what is left. Instructors' files are proved one at a time, beside all that.
+explanations take what is left. Instructors' files are proved one at a time, beside all that, and
+the code in lessons has a lane too.
 """
 
 import threading
@@ -14,7 +15,7 @@ from django.db import connection
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from exercises.models import JUDGED, PENDING, Evaluation, Explanation, Job, Lane, Proof, Status
+from exercises.models import JUDGED, PENDING, Evaluation, Explanation, Job, Lane, Status
 from exercises.versions import held_versions
 
 from .claim import Claim, claim_first
@@ -58,8 +59,9 @@ def claim_explanation() -> Claim | None:
     return None
 
 
-def claim_proof() -> Claim | None:
-    return claim_first(_queued(Proof, Lane.PROOF)) if _has_queued(Proof, Lane.PROOF) else None
+def claim_next(model: type[Job], lane: Lane) -> Claim | None:
+    """For jobs that need no published exercise."""
+    return claim_first(_queued(model, lane)) if _has_queued(model, lane) else None
 
 
 def place_of(job: Job) -> int | None:

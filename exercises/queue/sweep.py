@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from django.db import transaction
 
 from exercises import explanations
-from exercises.models import MODELS, ON_CODE, Job, Run, Status
+from exercises.models import MODELS, ON_CODE, Job, Run, Snippet, Status
 
 from .claim import Claim, claim_job
 from .worker import announce
@@ -27,5 +27,6 @@ def sweep(now: datetime) -> None:
         for job in model._default_manager.filter(status=Status.QUEUED, **retired):
             if claim := claim_job(job, now):  # No worker would ever take it.
                 announce(claim.finish(Status.SYSTEM_ERROR))
-    Run.objects.filter(created_at__lt=now - _RUNS_KEPT).delete()
+    for tries in (Run.objects, Snippet.objects):
+        tries.filter(created_at__lt=now - _RUNS_KEPT).delete()
     explanations.trim(now)

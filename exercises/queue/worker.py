@@ -11,10 +11,11 @@ from django.conf import settings
 from django.db import InterfaceError, OperationalError, transaction
 
 from eigengrade.chapters.chapter import ExerciseContent, LabContent
+from eigengrade.chapters.lesson_outputs import run_block
 from eigengrade.web.connections import release_connection
 from exercises import explanations, lab_reports
 from exercises.findings import note_findings
-from exercises.models import Evaluation, Explanation, Job, Lane, Proof, Status
+from exercises.models import Evaluation, Explanation, Job, Lane, Proof, Snippet, Status
 from exercises.own import proving
 from grader.explanation import explain
 from grader.grading import grade, run_examples, shared_sandbox
@@ -62,6 +63,10 @@ def _run(claim: Claim) -> Write:
     job = claim.job
     if isinstance(job, Proof):
         return partial(proving.store, claim, *proving.examine(job))
+    if isinstance(job, Snippet):
+        lesson = job.enrollment.course.content.lessons[job.lesson]
+        release_connection()
+        return partial(claim.finish, Status.PASSED, report=run_block(lesson, job.code))
     content, turn = job.content, _SHORT_TURN if job.lane == Lane.FAST else _LONG_TURN
     if isinstance(content, LabContent):
         return _run_lab(claim, content)

@@ -9,7 +9,7 @@ from django.template.response import TemplateResponse
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from eigengrade.chapters import searching
+from eigengrade.chapters import note_filter
 from eigengrade.courses.access import for_members
 from eigengrade.courses.models import Enrollment
 from eigengrade.courses.visibility import content_for, hidden_topics
@@ -31,7 +31,7 @@ def browse(request: HttpRequest, me: Enrollment) -> HttpResponse:
     found = [
         (card, placed)
         for card, placed in held
-        if _is_on(group, card, placed) and searching.matches(placed.note, query)
+        if _is_on(group, card, placed) and note_filter.matches(placed.note, query)
     ]
     if seed := request.GET.get("shuffle"):
         Random(seed).shuffle(found)
@@ -54,12 +54,13 @@ def browse(request: HttpRequest, me: Enrollment) -> HttpResponse:
 def glossary(request: HttpRequest, me: Enrollment) -> HttpResponse:
     """Every term that is not hidden, of open topics or not."""
     query, titles = request.GET.get("q", "")[:_LONGEST_QUERY], topic_titles(me.course)
+    wanted = content_for(me).in_our_words(query)
     terms = [
         (placed.note.term, titles[placed.topic])
         for placed in chapter_notes(content_for(me)).values()
-        if placed.note.term and searching.matches(placed.note, query)
+        if placed.note.term and note_filter.matches(placed.note, wanted)
     ]
-    terms.sort(key=lambda entry: searching.rank(entry[0], query))
+    terms.sort(key=lambda entry: note_filter.rank(entry[0], wanted))
     context = {"tab": "cards", "query": query, "terms": terms}
     return TemplateResponse(request, "flashcards/glossary.html", context)
 

@@ -20,6 +20,7 @@ from grader.sandbox.replies import bounded_list, one_of, read_raised, read_text,
 
 from .author import FORK_SERVER, LIMITS, LOW_PRIORITY, LabFile, sample_of
 
+MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png"}
 _BEGINNINGS = {"svg": b"<?xml", "png": b"\x89PNG"}
 
 Figure = dict[str, str]  # Its "format", and its "data" in Base64.
@@ -40,6 +41,10 @@ class Ran:
     steps: dict[str, StepResult]  # With `running.OPENING`.
     ending: str = ""  # If it did not reach the end: timeout, memory, crashed or garbled.
     cpu_seconds: float = 0
+
+
+def data_address(figure: Figure) -> str:
+    return f"data:{MEDIA_TYPES[figure['format']]};base64,{figure['data']}"
 
 
 def run_cells(file: LabFile, source: str, seed: int, *, shows_all: bool, **more: Any) -> Ran:

@@ -192,10 +192,10 @@ def test_a_bank_whose_longest_options_are_right_fails(chapter):
     [quiz] = chapter.rglob("quiz.toml")
     single = quiz.read_text().partition("[one-unknown]")[0].replace("With ortho", "Only with ortho")
     quiz.write_text("".join(single.replace("undo-a-matrix", f"copy-{n}") for n in range(20)))
-    assert [*check_chapter(load_chapter(chapter))] == [
-        f"in {language}, the right option is the longest in 100% of single choices"
-        for language in ("en", "zh-hant")
-    ]
+    told = "\n".join(check_chapter(load_chapter(chapter)))
+    for language in ("en", "zh-hant"):
+        assert f"in {language}, the key is number 1 by length in 20 of 20" in told
+    assert "in en, 20 of 20 single-choice options with an absolute are right" in told
 
 
 def test_faulty_content_publishes_nothing(chapter, tmp_path):

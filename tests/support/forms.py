@@ -54,7 +54,7 @@ class _Forms(HTMLParser):
             self.form.fields.setdefault(facts["name"], []).append(facts.get("value", default))
         elif self.form and tag in ("select", "textarea", "button"):
             self.open, self.text = facts, ""
-        elif self.form and tag == "option":
+        elif self.form and tag == "option" and "name" in self.open:
             chosen = self.form.fields.setdefault(self.open["name"], [facts["value"]])
             if "selected" in facts:
                 chosen[:] = [facts["value"]]

@@ -114,7 +114,7 @@ def test_times_are_typed_and_shown_in_the_courses_zone(instructor, mei, fields):
     assert "America/New_York" in skipped.context["form"].errors["closes_at"][0]
     instructor.send("assignments/new/", **fields, closes_at="2027-03-14T23:59")
     assert Assignment.objects.get().due_at == datetime(2027, 3, 14, 4, 59, 59, 999_999, UTC)
-    for words in ("2027-03-13 Sat 23:59 UTC-5", "2027-03-14 Sun 23:59 UTC-4", "America/New_York"):
+    for words in ("Sat 13 Mar 2027, 23:59", "Sun 14 Mar 2027, 23:59", "America/New_York"):
         assert words in mei.visit("grades/").text
 
 
@@ -165,7 +165,7 @@ def test_copying_needs_the_right_to_create_courses(instructor):
     assert instructor.send("copy/", title="Fall", starts_on="2027-09-06").status_code == 403
 
 
-def test_the_next_step_is_due_work_then_an_idea_to_put_right(mei, assign):
+def test_the_next_step_is_due_work_then_the_first_unfinished_topic(mei, assign):
     def step():
         return mei.visit().text.partition("Your next step")[2].partition("</h2>")[0]
 
@@ -173,7 +173,7 @@ def test_the_next_step_is_due_work_then_an_idea_to_put_right(mei, assign):
     mei.submit(UNCENTERED)
     assert "Proportion of variance" in step()
     mei.submit("pve = 1", "pve", to=assignment)
-    assert "Principal component analysis" in step()
+    assert "Learning without labels" in step()
 
 
 def test_saving_an_exam_says_at_once_that_its_key_is_public(instructor, fields):

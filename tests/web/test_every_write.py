@@ -32,6 +32,7 @@ SCRIPTED = {
     f"{COURSE}exercises/<slug>/upload/": {},
     f"{COURSE}exercises/<slug>/run/": {"code": PCA},
     f"{COURSE}exercises/<slug>/submit/": {"code": PCA},
+    f"{COURSE}lessons/<slug>/run/": {"code": "1"},
     "attempts/<id>/answers/<question>/": {},
     "cards/<id>/": {"action": "3", "revision": "0"},
 }
@@ -64,7 +65,13 @@ OPTIONAL |= {
     "text": "A line",
     "due_at": "2030-01-01T00:00",
 }
-NOT_WORK = {"sessions.Session", "web.Receipt", "accounts.Strike", "exercises.Run"}
+NOT_WORK = {
+    "sessions.Session",
+    "web.Receipt",
+    "accounts.Strike",
+    "exercises.Run",
+    "exercises.Snippet",
+}
 
 
 def stored():

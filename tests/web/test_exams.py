@@ -36,12 +36,12 @@ def attempt_of(who, started):
 
 
 def test_nothing_of_it_can_be_reached_without_the_code_and_a_start(midterm, mei):
-    assert mei.page("pca/").status_code != 200
+    assert '"pca"' not in mei.fetch("assignments/").text
     assert mei.post({"code": PCA, "assignment": str(midterm.pk)}).status_code >= 400
     assert start(mei, midterm, "red owl").json()["error"]["code"] == "wrong_code"
     assert "Blue Owl" not in mei.visit(f"exams/{midterm.pk}/").text + mei.fetch("assignments/").text
     assert [start(mei, midterm).status_code for _ in range(2)] == [201, 200]
-    assert mei.page("pca/").status_code == 200
+    assert mei.post({"code": PCA, "assignment": str(midterm.pk)}).status_code == 201
 
 
 def test_at_the_end_the_draft_is_handed_in_and_nothing_more_is_taken(clock, midterm, mei):
@@ -69,7 +69,7 @@ def test_the_draft_of_someone_who_walked_away_is_handed_in_too(clock, midterm, m
 
 def test_all_else_is_closed_meanwhile_in_every_course(clock, assign, mei, jun, new_course):
     earlier, other = mei.submit(PCA), new_course("Other")
-    mei.press("draft", code=PCA, version="tab:1")
+    mei.press("draft", code=f"{PCA}# from before", version="tab:1")
     Enrollment.objects.create(course=other, user=mei.user, name="mei")
     midterm = assign("pca", opens=-1, due=1, closes=1, minutes=30, is_exam=True)
     start(mei, midterm)
@@ -89,7 +89,7 @@ def test_all_else_is_closed_meanwhile_in_every_course(clock, assign, mei, jun, n
     assert mei.read(earlier).status_code == 403
     assert mei.browser.get(f"/courses/{other.id}/exercises/pca/").status_code == 302
     for text in (mei.page("pca/").text, mei.page("pca/history/").text):
-        assert "linalg" not in text
+        assert "from before" not in text
         assert earlier["id"] not in text
     assert earlier["id"] not in mei.fetch("exercises/pca/submissions/").text
     assert jun.visit("lessons/kmeans/").status_code == 200
@@ -100,8 +100,9 @@ def test_all_else_is_closed_meanwhile_in_every_course(clock, assign, mei, jun, n
 def test_hints_are_off_while_it_runs(midterm, mei):
     start(mei, midterm)
     report = mei.explained(UNCENTERED, to=midterm)
-    assert (report["status"], report["mistakes"]) == ("failed", [])
-    assert "without centering" not in mei.result(report).lower()
+    assert [mistake["hint"] for mistake in report["feedback"]] == [""]
+    midterm.course.assignments.update(hides_hints=False)
+    assert mei.read(report).json()["feedback"][0]["hint"]
 
 
 def test_an_accommodation_and_more_minutes(clock, midterm, mei, jun, assistant):
@@ -134,7 +135,7 @@ def test_a_section_sits_it_at_its_own_time(clock, midterm, mei, jun, instructor)
     assert start(mei, midterm).json()["error"]["code"] == "not_open"
     clock.set(3, 9, 45)
     assert start(jun, midterm).json()["error"]["code"] == "closed"
-    assert jun.page("pca/").status_code != 200  # Another section has yet to sit it.
+    assert '"pca"' not in jun.fetch("assignments/").text  # Another section has yet to sit it.
     assert start(mei, midterm).status_code == 201
     assert seconds_left(mei, midterm) <= 16 * 60
 
@@ -147,5 +148,5 @@ def test_each_gets_one_item_of_a_pool_and_is_graded_on_that_alone(clock, assign,
     [other] = {"pca", "covariance"} - {drawn}
     assert (who.page(f"{drawn}/").status_code, who.page(f"{other}/").status_code) == (200, 302)
     clock.advance(days=2)
-    assert sorted(state for state, _points in who.marks()) == ["missing", "not_drawn"]
+    assert who.marks() == [("missing", "0.00")]
     assert len(Sitting.objects.get().drawn) == 1

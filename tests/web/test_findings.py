@@ -27,7 +27,7 @@ def test_the_order_of_handing_in_counts_and_not_of_grading(mei, lost_wakes):
     assert mei.misconceptions() == []
 
 
-def test_a_slip_or_a_run_is_no_finding(mei):
+def test_a_slip_leads_to_its_habit_and_a_run_is_no_finding(mei):
     assert mei.submit(PCA.replace("(len(X) - 1)", "len(X)"))["mistakes"] == ["ddof-zero"]
     mei.press("run", code=UNCENTERED)
-    assert mei.misconceptions() == []
+    assert mei.misconceptions() == ["default-divisor"]

@@ -147,9 +147,13 @@ def test_insight_ranks_what_students_still_show(mei, jun, instructor, course, as
         (entry.misconception.key, [finding.enrollment.name for finding in entry.findings])
         for entry in seen["misconceptions"]
     ]
-    assert ranked == [("skip-centering", ["jun", "mei"]), ("singular-value-is-variance", ["jun"])]
+    assert ranked == [
+        ("skip-centering", ["jun", "mei"]),
+        ("default-divisor", ["cured"]),
+        ("singular-value-is-variance", ["jun"]),
+    ]
     assert "np.linalg.svd" in page.text
-    assert [(count, student.name) for count, student, *_ in seen["stuck"]] == [(3, "mei")]
+    assert [(s.student.name, s.struggles[0].failures) for s in seen["stuck"]] == [("mei", 3)]
     assert seen["not_started"] == [(assignment, [idle.enrollment])]
     [pca] = (entry for entry in seen["uptake"] if entry.tried)
     assert (pca.passed, pca.tried, pca.attempts.median) == (1, 3, 2)

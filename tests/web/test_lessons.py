@@ -4,17 +4,21 @@ import gzip
 import html
 import json
 import re
+import tomllib
 from functools import cache
-from urllib.parse import urlsplit
+from pathlib import Path
+from urllib.parse import urlencode, urlsplit
 
 import pytest
 from django.test import Client
 
+from eigengrade.chapters.lesson_outputs import saved_outputs
 from eigengrade.chapters.library import chapters
 from tests.support.sources import PCA, UNCENTERED
 
 CHAPTER = chapters()["unsupervised"]
 CHINESE = {"Accept-Language": "zh-TW"}
+QUERIES = Path(__file__).parents[1] / "lessons/queries.toml"
 FIGURE = "lessons/kmeans/figures/elbow.json"
 
 
@@ -23,7 +27,7 @@ def get(person, path, headers):
 
 
 def found(person, query):
-    return [(f.topic.key, f.key) for f in person.visit("lessons/", q=query).context["found"]]
+    return [(f["lesson"], f["section"]) for f in person.visit("lessons/", q=query).context["found"]]
 
 
 def standing(person, topic):
@@ -52,7 +56,7 @@ def cleared_up(mei):
 
 
 def test_every_lesson_reads_in_both_languages_and_leads_on(mei):
-    assert sum(bool(topic.lesson) for topic in CHAPTER.topics) == 16
+    assert sum(bool(topic.lesson) for topic in CHAPTER.topics) == 17
     for topic in CHAPTER.topics:
         onward = [f"quizzes/{topic.key}/", f"cards/browse/?topic={topic.key}"]
         onward += [f"exercises/{content.key}/" for content in topic.exercises]
@@ -84,18 +88,74 @@ def test_search_finds_a_term_by_its_name_in_either_language(queries, topic, mei)
     assert {query: found(mei, query)[0][0] for query in queries} == dict.fromkeys(queries, topic)
 
 
+def test_the_right_lesson_comes_first_for_nine_queries_in_ten(mei):
+    queries = tomllib.loads(QUERIES.read_text())["queries"]
+    missed = [query for query, right in queries.items() if found(mei, query)[0][0] not in right]
+    assert len(missed) <= len(queries) / 10, missed
+
+
+@pytest.mark.parametrize(
+    ("query", "topic"),
+    [
+        *((query, "kmeans") for query in ("K-means分群", "Lloyd’s algorithm", "minibatch")),
+        *((query, "pca-directions") for query in ("PCA", "centering is optional")),
+        *((query, "density-clustering") for query in ("DBSCAN", "mean-shift", "ε")),
+        *((query, "manifold-learning") for query in ("KL", "KL散度", "tsne")),
+        ("PCA白化", "pca-scaling-whitening"),
+        ('"scree plot"', "pca-choosing-components"),
+        ("ARI", "cluster-validation"),
+    ],
+)
+def test_a_section_comes_first_however_it_is_typed(query, topic, mei):
+    first = mei.fetch(f"search/?{urlencode({'q': query})}").json()["results"][0]
+    assert (first["kind"], first["lesson"]) == ("section", topic)
+    assert 20 < len(first["excerpt"]) < 200
+
+
 def test_what_is_found_is_shown_in_the_language_of_the_reader(mei):
     [(topic, section), *_] = found(mei, "whitening")
     [title] = [s.title for s in CHAPTER.lessons[topic].sections["zh-hant"] if s.key == section]
-    page = get(mei, "lessons/?q=whitening", CHINESE).text
-    assert f'href="{topic}/#{section}"><span class="grow"><strong>{title}<' in page
+    page = get(mei, "lessons/?q=白化", CHINESE).text
+    assert f'{topic}/#{section}"><span class="grow"><strong>{title}<' in page
+    assert "<mark>白化</mark>" in page
 
 
-@pytest.mark.parametrize("query", ["dendrogram zebra", "<script>(", "\0", "x" * 5000])
+@pytest.mark.parametrize("query", ["frac", "<zebra>(", "\0", "x" * 5000])
 def test_a_search_that_finds_nothing_says_so(query, mei):
     page = mei.visit("lessons/", q=query).text
-    assert "No lesson has all of those words." in page
-    assert "<script>(" not in page
+    assert "Nothing has those words." in page
+    assert "<zebra>(" not in page
+
+
+def test_the_glossary_knows_other_spellings(mei):
+    for query, key in (("kmeans", "K-means"), ("主成份", "主成分")):
+        assert key in str(mei.visit("glossary/", q=query).context["terms"][0][0].name)
+
+
+def test_a_block_shows_its_output_and_runs_as_edited(mei, jun):
+    for key, output in saved_outputs(CHAPTER.lessons["kmeans"]).items():
+        block = mei.visit("lessons/kmeans/").text.split(f'id="run-{key}"')[1].split("</div>")[0]
+        assert output["printed"] in html.unescape(block)
+        assert block.count("<img") == len(output["figures"])
+    told = mei.send("lessons/kmeans/run/", code="print('<b>', 6 * 7)\n1 / 0").text
+    assert "&lt;b&gt; 42" in told
+    assert "ZeroDivisionError" in told
+    assert jun.visit(f"snippets/{mei.enrollment.snippets.get().pk}/").status_code == 404
+
+
+def test_an_exercise_and_a_quiz_link_back_to_their_lesson(mei):
+    for page in (mei.page("pca/"), mei.visit("quizzes/pca-directions/")):
+        assert '/lessons/pca-directions/">The lesson' in page.text
+
+
+def test_once_a_mistakes_card_is_learned_something_fresh_is_offered(mei):
+    mei.submit(UNCENTERED)
+    assert "A fresh question" not in mei.visit().text
+    mei.rate(mei.due()[0], 4)
+    page = mei.visit()
+    assert "A fresh question" in page.text
+    assert page.context["fresh"]["skip-centering"].key != "pca"
+    assert mei.misconceptions() == ["skip-centering"]  # A card alone puts nothing right.
 
 
 def test_progress_counts_my_own_reading_quiz_code_and_cards(mei, jun):

@@ -301,4 +301,5 @@ def test_each_bundled_exercise_on_offer_opens_as_a_copy(course):
     for slug, original in offered.items():
         source = teacher.visit("own-exercises/edit/", copy=slug).context["form"]["source"].value()
         assert source == copies.as_one_file(original, "en")
-        assert describe(source)["key"] == f"my-{original.exercise.function}".replace("_", "-")
+        if original.kind == "exercise":
+            assert describe(source)["key"] == f"my-{original.exercise.function}".replace("_", "-")

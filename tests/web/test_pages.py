@@ -6,7 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from eigengrade.chapters.library import chapters, exercises
+from eigengrade.chapters.library import chapters, exercises, problems
 from eigengrade.courses.models import Finding
 from exercises.models import Exercise, Submission
 from exercises.services import publish_exercises
@@ -67,7 +67,7 @@ def test_a_repeated_press_is_one_submission_unless_the_code_changed(mei):
 
 def test_an_upload_comes_back_as_source(mei):
     answer = mei.press("upload", file=SimpleUploadedFile("a.ipynb", notebook("x = 1")))
-    assert answer.json() == {"code": "# %% [cell 1]\nx = 1\n"}
+    assert answer.json()["code"] == "# %% [cell 1]\nx = 1\n"
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,8 @@ def test_history_is_paged(mei):
 
 def test_work_outlives_its_exercise(mei, monkeypatch):
     report = mei.submit(UNCENTERED)
-    monkeypatch.delitem(exercises(), "unsupervised/pca")
+    for held in (exercises(), problems()):
+        monkeypatch.delitem(held, "unsupervised/pca")
     emptied = replace(chapters()["unsupervised"], topics=[])
     monkeypatch.setitem(chapters(), "unsupervised", emptied)
     publish_exercises(chapters().values())
@@ -178,20 +179,20 @@ def next_after(person, slug, **fields):
     )
     page = person.press("submit", slug, code=code, **fields).text
     assert "Passed. Well done!" in page
-    return re.search(r'<a href="/courses/[^/]+/([^"]+)"', page)[1]
+    onward = person.browser.get(re.search(r'href="([^"]+/next/[^"]+)"', page)[1]).url
+    return onward.removeprefix(f"/courses/{person.course.id}/")
 
 
 def test_next_stays_in_the_assignment(mei, assign):
-    exam = assign("silhouette", "pca", "pve", max_attempts=2)
+    exam = assign("pca", "pve", "silhouette", max_attempts=2)
     to = {"assignment": exam.id}
     assert next_after(mei, "pca", **to) == f"exercises/pve/?assignment={exam.id}"
     assert next_after(mei, "pve", **to) == f"exercises/silhouette/?assignment={exam.id}"
-    assert next_after(mei, "silhouette", **to) == f"grades/#assignment-{exam.id}"
+    assert next_after(mei, "silhouette", **to) == "cards/review/"
 
 
 def test_next_goes_onward_after_practice(mei):
-    core = [key for key, content in mei.course.exercises.items() if not content.is_extension]
-    assert next_after(mei, "pca") == f"exercises/{core[core.index('pca') + 1]}/"
+    assert next_after(mei, "pca") == "lessons/pca-loadings-biplot/"
 
 
 def test_indices_do_not_look_like_data(mei):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from eigengrade.chapters.library import chapters
@@ -21,7 +23,7 @@ def credit(response):
 
 def test_the_bank_has_a_quiz_for_each_topic(mei):
     questions = [question for topic in TOPICS for question in topic.questions]
-    assert len(mei.fetch("quizzes/").json()["results"]) == len(TOPICS) == 16
+    assert len(mei.fetch("quizzes/").json()["results"]) == len(TOPICS) == 17
     assert len(questions) >= 160
     assert sum(bool(question.draw) for question in questions) >= 24
 
@@ -36,7 +38,7 @@ def test_each_quiz_can_be_got_right_and_read_in_both_languages(topic, mei):
     for language in ("en", "zh-hant"):
         page = mei.browser.get(f"/attempts/{sitting.id}/", headers={"Accept-Language": language})
         for unrendered in ("$", "&lt;&lt;", "**", "|--"):
-            assert unrendered not in page.text.replace(" ** ", "").replace("**2", "")
+            assert unrendered not in re.sub(r"(?s)<code.*?</code>", "", page.text)
 
 
 def test_a_wrong_choice_is_explained_and_opens_its_misconception(mei, exam):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from eigengrade.accounts.models import AuditEntry
-from eigengrade.chapters.library import exercises
+from eigengrade.chapters.library import problems
 from eigengrade.courses.content import content_of
 from exercises import tasks
 from exercises.models import Regrade
@@ -24,7 +24,7 @@ def assignment(mei, jun, assign, monkeypatch):
     assignment = assign()
     mei.submit(UNCENTERED, to=assignment)
     jun.submit(PCA, to=assignment)
-    content = exercises()["unsupervised/pca"]
+    content = problems()["unsupervised/pca"]
     exec(UNCENTERED, defined := {})
 
     def answer(X, k):
@@ -39,8 +39,8 @@ def assignment(mei, jun, assign, monkeypatch):
         content.exercise, solution=defined["pca"], answer=answer, cases=cases, mistakes={}
     )
     changed = replace(content, exercise=exercise, source="exercise = None")
-    monkeypatch.setitem(exercises(), "unsupervised/pca", changed)
-    monkeypatch.setitem(content_of(["unsupervised"]).exercises, "pca", changed)
+    monkeypatch.setitem(problems(), "unsupervised/pca", changed)
+    monkeypatch.setitem(content_of(["unsupervised"]).problems, "pca", changed)
     return assignment
 
 

@@ -67,7 +67,8 @@ COURSE = {
     "marking/<item>/questions/<question>/start/ marking/rubrics/<rubric>/lines/new/": STAFF,
     "marking/rubrics/<rubric>/lines/<line>/": STAFF,
     "grades/<person>/<item>/marks/": OWNER | STAFF,
-    "quizzes/ quizzes/<slug>/ glossary/ next/ messages/": MEMBERS,
+    "quizzes/ quizzes/<slug>/ glossary/ next/ messages/ lessons/<slug>/run/": MEMBERS,
+    "snippets/<snippet>/": OWNER,
     "exams/<assignment>/ exams/<assignment>/finish/ exams/<assignment>/clock/": MEMBERS,
     "term/ exams/<assignment>/live/ insight.csv insight.xlsx": STAFF,
     "term/plan/ term/weeks/<monday>/ exams/<assignment>/sections/": INSTRUCTOR,
@@ -108,7 +109,7 @@ COURSE = {
 }
 COURSE_API = {
     "exercises/ exercises/<slug>/submissions/ assignments/ grades/": MEMBERS,
-    "quizzes/ quizzes/<slug>/attempts/ cards/ cards/due/ lessons/": MEMBERS,
+    "quizzes/ quizzes/<slug>/attempts/ cards/ cards/due/ lessons/ search/": MEMBERS,
     "labs/ labs/<slug>/submissions/ labs/<slug>/notebook/ exercises/<slug>/notebook/": MEMBERS,
     "assignments/<assignment>/notebook/ assignments/<assignment>/submissions/ notebook/": MEMBERS,
     "notebook/results/<id>/": OWNER,
@@ -218,6 +219,7 @@ def address(mei, instructor, course, assign, exam, monkeypatch):
     midterm = assign("covariance", title="Midterm", closes=7, minutes=30, is_exam=True)
     course.enrollments.filter(pk=mei.enrollment.pk).update(section="A")
     usual["outreach"] = course.outreach.create(about="exercise", key="pca").pk
+    usual["snippet"] = mei.enrollment.snippets.create(lesson="kmeans", status="failed").pk
     usual["monday"] = monday_of(assignment.opens_at.astimezone(course.zone).date())
     usual |= {"about": "exercise", "a": report["id"], "b": report["id"]}
     special = {

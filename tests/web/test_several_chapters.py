@@ -59,10 +59,10 @@ def test_chapters_follow_each_other(both, mei):
     [listed] = mei.api.get("/api/v1/courses/").json()["results"]
     assert (listed["chapter"], listed["chapters"]) == ("unsupervised", ["unsupervised", "second"])
     assert slugs(mei, "exercises/") == [*chapters()["unsupervised"].exercises, "canary", "plain"]
-    assert slugs(mei, "lessons/")[-2:] == ["decision-trees", "vectors"]
+    assert slugs(mei, "lessons/")[-2:] == ["numpy-habits", "vectors"]
     assert slugs(mei, "quizzes/")[-1] == "vectors"
     assert "Center?" in mei.visit("cards/browse/", topic="vectors").text
-    assert 'href="vectors/#centering"' in mei.visit("lessons/", q="zebras").text
+    assert '/vectors/#centering"' in mei.visit("lessons/", q="zebras").text
 
 
 def test_work_and_findings_belong_to_the_items_own_chapter(both, mei, jun):

@@ -49,7 +49,8 @@ def test_cards_come_with_their_week(clock, monday, mei, course):
         return set(course.topics) - set(course.topics_locked_today)
 
     first = open_topics()
-    assert first and len(mei.due()) > 0
+    assert first
+    assert mei.due()
     clock.advance(weeks=1)
     assert first < open_topics() < set(course.topics)
 

@@ -8,7 +8,7 @@ from itertools import product
 import pytest
 from django.urls import get_resolver
 
-from eigengrade.courses.models import Assignment, Enrollment
+from eigengrade.courses.models import Assignment, Enrollment, Item
 from exercises.models import Draft, Run, Submission
 from tests.support.private_chapter import private_chapter
 from tests.support.questions import question_form
@@ -94,7 +94,13 @@ def own_things(student, practice_quiz):
         "question": [sitting.id_of(0)],
         "answer": [sitting.id_of(0)],
         "case": ["tall"],
-        "key": ["figure"],
+        "key": ["figure", "canary", "vectors"],
+        "kind": ["exercise", "quiz"],
+        "person": [enrollment.public_id],
+        "assignment": [*course.assignments.values_list("pk", flat=True)],
+        "item": [*Item.objects.values_list("pk", flat=True)],
+        "snippet": [enrollment.snippets.create(status="failed").pk],
+        **dict.fromkeys(("attachment", "mark"), (course.id,)),  # They have none.
         "note": [course.own_notes.get().id],
         "upload": [enrollment.uploads.create(encoding="utf-8", data=b"a,b").id],
         "export": [enrollment.exports.create(kind="private-cards").id],

@@ -75,6 +75,17 @@ def lesson_link(
     return {"address": reverse("lesson", args=[course.id, lesson], query=query, fragment=section)}
 
 
+@register.inclusion_tag("courses/topic_link.html", takes_context=True)
+def topic_link(context: template.Context, kind: str, key: str) -> dict[str, object]:
+    """From an exercise, a lab or a quiz to its lesson."""
+    course = context["course"]
+    content = content_for_students(course)
+    quizzed = next((topic for topic in content.topics if topic.key == key), None)
+    topic = quizzed if kind == "quiz" else content.topic_of(key)
+    is_open = topic and topic.lesson and not context["user"].is_sitting
+    return {"course": course, "topic": topic if is_open else None}
+
+
 def _rendered(render: Callable[[str], str], text: str) -> str:
     try:
         # This is sound: the renderer escapes raw HTML and refuses script links.

@@ -1,4 +1,4 @@
-"""A time as pages show it: in the active zone, which is the course's, and always saying so."""
+"""A time as the reader's language writes it, in the active zone. The course's tabs name that."""
 
 from datetime import datetime
 
@@ -6,6 +6,7 @@ from django import template
 from django.utils import dateformat, timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 
 register = template.Library()
 
@@ -13,8 +14,7 @@ register = template.Library()
 @register.filter
 def when(moment: datetime) -> SafeString:
     local = timezone.localtime(moment)
-    hours, minutes = f"{local:%z}"[:3], f"{local:%z}"[3:5]
-    # An offset, since abbreviations clash: CST is both Taipei and Chicago.
-    zone = f"UTC{int(hours):+d}:{minutes}".removesuffix(":00").removesuffix("+0")
-    text = dateformat.format(local, "Y-m-d D H:i")
-    return format_html('<time datetime="{}">{} {}</time>', local.isoformat(), text, zone)
+    # Translators: A format of Django's date filter.
+    text = dateformat.format(local, _("D j M Y, H:i"))
+    zone = timezone.get_current_timezone_name()
+    return format_html('<time datetime="{}" title="{}">{}</time>', local.isoformat(), zone, text)

@@ -26,6 +26,7 @@ turn.addEventListener("submit", async (event) => {
   if (!html) return;
   turn.innerHTML = html;
   turn.querySelector(".face").focus({ preventScroll: true });
+  if (turn.getBoundingClientRect().top < 0) turn.scrollIntoView({ behavior: "instant" });
 });
 
 addEventListener("keydown", (event) => {

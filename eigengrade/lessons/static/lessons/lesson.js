@@ -1,5 +1,6 @@
 import { element } from "./drawing.js";
 import { Figure } from "./figure.js";
+import { runnable } from "./run.js";
 
 const TIMEOUT_MS = 60_000; // The server works a figure out on first use, which can take seconds.
 
@@ -20,6 +21,7 @@ for (const box of document.querySelectorAll(".predict")) {
   });
 }
 
+document.querySelectorAll(".run").forEach(runnable);
 document.querySelector("[data-print]")?.addEventListener("click", () => print());
 
 // A link from a student's own mistake names it, so that it is already open.
@@ -29,7 +31,10 @@ for (const pitfall of document.querySelectorAll("[data-misconception]")) {
 }
 
 // Figures push the text down as they come, so keep to the linked section until the reader moves.
-const keeper = new ResizeObserver(() => document.querySelector(":target")?.scrollIntoView());
+const keeper = new ResizeObserver(() => {
+  const yours = document.querySelector(".pitfalls .yours");
+  (yours ?? document.querySelector(":target"))?.scrollIntoView({ block: yours ? "center" : "start" });
+});
 keeper.observe(document.querySelector("main"));
 for (const move of ["wheel", "touchmove", "keydown", "pointerdown"]) addEventListener(move, () => keeper.disconnect(), { once: true, passive: true });
 await Promise.all([document.fonts.ready, ...[...document.querySelectorAll("figure[data-source]")].map(load)]);

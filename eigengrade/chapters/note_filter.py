@@ -1,11 +1,11 @@
-"""Finds notes by words in either language, whichever the page is in."""
+"""Narrows a list of notes, the students' own too, to those that hold some words."""
 
 import unicodedata
 
 from .cards import Note, Term
 
 _MOST_WORDS = 8
-_DASHES = str.maketrans("–－‐", "---")
+_PLAIN = str.maketrans("’", "'", '-–‐"“”')
 
 
 def matches(note: Note, query: str) -> bool:
@@ -25,4 +25,4 @@ def words_of(query: str) -> list[str]:
 
 
 def folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).translate(_DASHES).casefold()
+    return unicodedata.normalize("NFKC", text).translate(_PLAIN).casefold()
