@@ -51,7 +51,7 @@ def quiz_to_start_or_404(bank: Bank, student: Enrollment, slug: str, now: dateti
 
 
 def _published(bank: Bank) -> dict[str, Quiz]:
-    are_set = set(items_of(bank.course).filter(kind=QUIZ).values_list("question", flat=True))
+    are_set = set(items_of(bank.course).filter(kind=QUIZ).values_list("key", flat=True))
     return {key: q for key, q in bank.quizzes.items() if q.is_for_practice or key in are_set}
 
 
@@ -99,7 +99,9 @@ def _review_quiz(bank: Bank, student: Enrollment, now: datetime) -> Quiz:
     """A question for each open misconception, and then a second. New ones are preferred."""
     barred, about = off_limits(bank, student, now), defaultdict(list)
     keys = [key for key in bank.questions if key not in barred]
-    seen = set(Answer.objects.filter(attempt__enrollment=student).values_list("key", flat=True))
+    seen = set(
+        Answer.objects.filter(attempt__enrollment=student).values_list("question", flat=True)
+    )
     for key in sorted(SystemRandom().sample(keys, len(keys)), key=seen.__contains__):
         for misconception in bank.questions[key].template.misconceptions:
             about[misconception].append(key)

@@ -91,3 +91,9 @@ def press(page, name, role="button"):
 
 def follow(page, name):
     press(page, name, "link")
+
+
+def pick(page, kind, key, points="10"):
+    """In the form of an assignment."""
+    page.check(f".offered [data-kind={kind}][data-key={key}] [type=checkbox]")
+    page.fill(f"[name='{kind}:{key}']", points)

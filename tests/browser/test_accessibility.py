@@ -1,4 +1,4 @@
-"""axe finds nothing serious on any kind of page that a student meets."""
+"""axe finds nothing serious on any kind of page that students or staff meet."""
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -18,7 +18,27 @@ LOOKS = {
 IN_A_COURSE = [
     *("", "grades/", "lessons/", "lessons/?q=variance", "lessons/summary/", "exercises/"),
     *("quizzes/", "quizzes/kmeans/", "glossary/", "cards/", "cards/browse/?topic=kmeans"),
-    *("cards/preferences/", "cards/mine/new/"),
+    *("cards/preferences/", "cards/mine/new/", "labs/", "exercises/usarrests-pca/", "messages/"),
+]
+OF_STAFF = [
+    *(
+        "gradebook/",
+        "marking/",
+        "insight/",
+        "assignments/",
+        "assignments/new/",
+        "term/",
+        "term/plan/",
+    ),
+    *(
+        "copies/pca/",
+        "own-exercises/",
+        "bank/",
+        "bank/new-question/single/",
+        "bank/import/",
+        "deck/",
+    ),
+    *("people/", "settings/", "log/", "outreach/new/exercise/pca/"),
 ]
 ELSEWHERE = ["/courses/", "/account/", "/account/profile/", "/account/password/", "/nowhere/"]
 SIGNED_OUT = ["/login/", "/join/", "/password/forgot/"]
@@ -106,6 +126,12 @@ def test_both_sides_of_a_card(page, course):
 
 def test_lists_and_forms(page, course):
     assert faults_at(page, [course + path for path in IN_A_COURSE] + ELSEWHERE) == []
+
+
+def test_the_pages_of_staff(visit, demo, course, look):
+    """Each look takes every other one."""
+    page = visit(demo["instructor"], **look, reduced_motion="reduce")
+    assert faults_at(page, [course + path for path in OF_STAFF[bool(look) :: 2]]) == []
 
 
 def test_lessons(page, course, look):

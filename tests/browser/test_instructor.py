@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.support.service import eigengrade
 from tests.support.sources import UNCENTERED
 
-from .conftest import PHONE, follow, press, write
+from .conftest import PHONE, follow, pick, press, write
 
 ROSTER = "學號,姓名,班別\n" + "".join(f"{n:06},範例 {n},{'AB'[n % 2]}\n" for n in range(300))
 PASSWORD = "correct horse"
@@ -52,8 +52,9 @@ def test_a_class_from_the_first_administrator_to_the_marks(screen, service, visi
     assert len(links) == 300
     follow(page, "Assignments")
     follow(page, "New assignment")
-    for label, value in [("Title", "HW1"), ("Attempts", "3"), ("Principal component", "10")]:
+    for label, value in [("Title", "HW1"), ("Attempts", "3")]:
         page.get_by_label(label).first.fill(value)
+    pick(page, "exercise", "pca")
     page.get_by_label("Published").check()
     press(page, "Save")
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support.labs import ARRESTS, cells_of
 
-from .conftest import PHONE, fits, follow, press
+from .conftest import PHONE, fits, follow, pick, press
 
 PROSE = '第一主成分是犯罪率。\nIt has """ in it, and $\\frac12$ \\'
 
@@ -19,7 +19,7 @@ def set_lab(page, course):
     page.goto(f"/courses/{course}/assignments/new/")
     page.fill("[name=title]", "Lab 1")
     page.check("[name=is_published]")
-    page.fill("[name='lab:usarrests-pca']", "13")
+    pick(page, "lab", "usarrests-pca", "13")
     press(page, "Save")
 
 

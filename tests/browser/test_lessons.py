@@ -191,3 +191,22 @@ def test_a_figure_that_did_not_load_can_be_tried_again(demo, visit):
     figure.get_by_role("button", name="Try again").click()
     wait_for_figures(page)
     expect(figure.locator("figcaption")).to_be_visible()
+
+
+def test_a_block_is_edited_and_run_and_a_change_of_language_keeps_the_place(visit, student):
+    page = visit(student, **PHONE)
+    page.goto(f"/courses/{student['course']}/lessons/kmeans/")
+    block = page.locator(".run").first
+    original = block.locator(".output").inner_text()
+    block.get_by_role("button", name="Edit and run").click()
+    block.locator("textarea").fill("print(6 * 7)")
+    block.get_by_role("button", name="Run", exact=True).dblclick()
+    expect(block.locator(".output")).to_have_text("42")
+    block.get_by_role("button", name="Back to the original").click()
+    assert block.locator(".output").inner_text() == original
+
+    page.locator(".check input").first.check()
+    with page.expect_navigation():
+        page.locator("#language button").evaluate("button => button.click()")
+    expect(page.locator(".check input").first).to_be_checked()
+    assert "#" in page.url

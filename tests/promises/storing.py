@@ -79,6 +79,16 @@ def fill():
     student.submit(heights("Sample text", is_drawn=True), "heights", homework)
     teacher.mark(teacher.send(f"marking/{item.pk}/questions/file/start/").url, 0, adjustment="-1")
     teacher.send(f"marking/{item.pk}/options/", do="release")
+    times = {"opens_at": THEN, "closes_at": THEN + timedelta(hours=1)}
+    rules = {"is_exam": True, "minutes": 30, "due_at": times["closes_at"], **times}
+    exam = course.assignments.create(category=homework.category, title="Sample exam", **rules)
+    exam.items.create(kind="exercise", key="covariance", points=5)
+    exam.section_times.create(section="Sample", **times)
+    student.send(f"exams/{exam.pk}/")
+    student.send(f"exams/{exam.pk}/finish/")
+    to = [student.enrollment.public_id]
+    teacher.send("outreach/new/exercise/pca/", text="Sample message", students=to)
+    student.send("lessons/kmeans/run/", code="print(1)")
     Client().post(f"/api/v1/courses/{course.id}/notebook/connections/")
     applicant = User.objects.create_user("sample-applicant")
     course.applications.create(user=applicant, name="Sample applicant", student_id="0")

@@ -59,7 +59,7 @@ def test_every_lesson_reads_in_both_languages_and_leads_on(mei):
     assert sum(bool(topic.lesson) for topic in CHAPTER.topics) == 17
     for topic in CHAPTER.topics:
         onward = [f"quizzes/{topic.key}/", f"cards/browse/?topic={topic.key}"]
-        onward += [f"exercises/{content.key}/" for content in topic.exercises]
+        onward += [f"exercises/{content.key}/" for content in topic.problems]
         for language, title in topic.title.items():
             page = get(mei, f"lessons/{topic.key}/", {"Accept-Language": language}).text
             assert f"<h1>{html.escape(title)}</h1>" in page

@@ -40,7 +40,8 @@ def assignment(mei, jun, assign, monkeypatch):
     )
     changed = replace(content, exercise=exercise, source="exercise = None")
     monkeypatch.setitem(problems(), "unsupervised/pca", changed)
-    monkeypatch.setitem(content_of(["unsupervised"]).problems, "pca", changed)
+    for held in (content_of(["unsupervised"]).problems, content_of(["unsupervised"]).exercises):
+        monkeypatch.setitem(held, "pca", changed)
     return assignment
 
 

@@ -1,5 +1,6 @@
 """Ranks entries by BM25, with more weight on what an entry is called and what it defines."""
 
+import re
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -87,14 +88,18 @@ def _excerpt(text: str, words: list[str], language: str) -> list[tuple[str, bool
     def variety(start: int) -> int:
         return len({text[a:b].lower() for a, b in places if start <= a and b <= start + length})
 
-    starts = (
-        max(text.rfind(". ", 0, a) + 2, text.rfind("。", 0, a) + 1, a - length // 2)
-        for a, _ in places
-    )
-    start = max((0 if each == 1 else each for each in starts), key=variety, default=0)
+    start = max((_start_before(text, a, length // 2) for a, _ in places), key=variety, default=0)
     parts, at, end = [], start, start + length
     for a, b in (place for place in places if start < place[1] <= end):
         parts += [(text[at:a], False), (text[max(a, at) : b], True)]
         at = max(at, b)
     rest = text[at:end] + "…" * (end < len(text))
     return [part for part in (*parts, (rest, False)) if part[0]]
+
+
+def _start_before(text: str, place: int, most: int) -> int:
+    """That of its sentence or, if that is too far back, of a word."""
+    earliest = max(0, place - most)
+    if stops := [*re.finditer("[.?] |[。？]", text[earliest:place])]:
+        return earliest + stops[-1].end()
+    return earliest and max(earliest, text.find(" ", earliest, place) + 1)
