@@ -81,6 +81,11 @@ def render(text: str, *, is_inline: bool = False) -> str:
     return html
 
 
+def render_once(text: str) -> str:
+    """For a chapter's own text, in bulk: it is neither cached nor charged to the request."""
+    return html_by(_markdown, text)
+
+
 def render_inline(text: str) -> str:
     return render(text, is_inline=True)
 

@@ -57,7 +57,7 @@ def test_from_a_plan_to_an_exam_and_a_question_about_it(cast):
     assert fits(student)
 
     assistant.goto(f"{exam}live/")
-    expect(assistant.get_by_text("Working 1")).to_be_visible()
+    expect(assistant.get_by_text("Working 1", exact=True)).to_be_visible()
     press(assistant, "Give more time")
     student.goto(exam)
     expect(student.get_by_role("timer")).to_contain_text("29:")

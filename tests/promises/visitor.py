@@ -8,12 +8,21 @@ from tests.support.sources import PCA, SPREAD, UNCENTERED
 _SOURCES = (PCA, UNCENTERED, "def pca(X, k):\n    return 1 / 0\n", "def pca(:")
 _TYPED = ("0.5", "62%", "1/0", "1e999", "1,5", "ward", "")
 _LONGEST_WAIT = 0.05
+_SETS_WORK = re.compile(r"^POST .*/assignments/$|{assignment}/($|extensions|grades|finish)")
+_WORK = {
+    "title": "Sample",
+    "opens_at": "2020-01-01T00:00",
+    "due_at": "2100-01-01T00:00",
+    "closes_at": "2100-01-01T00:00",
+    "items": [{"kind": "exercise", "key": "covariance", "points": "10"}],
+}
 
 
 class Visitor:
     def __init__(self, service, account, course, rng):
         self._service, self._account, self._course, self._rng = service, account, course, rng
         self._lists = {}
+        self._is_staff = self._client.request("GET", f"courses/{course}/gradebook/")[0] == 200
         self.submissions = [self._client.submit(course, "pca", code) for code in _SOURCES]
         self.attempts = [self._start()]
 
@@ -41,9 +50,12 @@ class Visitor:
         if isinstance(case.query, dict) and _is_long(case.query.get("wait")):
             case.query["wait"] = _LONGEST_WAIT
         if self._chance(0.1):
-            return
+            return None
         if isinstance(case.query, dict) and self._chance(0.6):
             case.query.pop("page", None)  # Nearly every page but the first is a 404.
+        if self._is_staff and _SETS_WORK.search(case.operation.label):
+            self._aim_at_new_work(case)
+            return
         picked = {}
         for kind, name in re.findall(r"([^/]+)/\{(\w+)\}", case.path):
             if known := self._known(kind, picked):
@@ -51,6 +63,19 @@ class Visitor:
                 case.path_parameters[name] = thing.get("slug") or thing["id"]
         if isinstance(case.body, dict) and self._chance(0.7):
             case.body = self._real_body(case.body, picked)
+
+    def _aim_at_new_work(self, case):
+        """Changing, deleting or sitting that is in nobody's way."""
+        course, client = f"courses/{self._course}", self._client
+        new = _WORK | ({"is_exam": True, "minutes": 5} if "/exams/" in case.path else {})
+        new["is_published"] = "/grades/" in case.path
+        real = {"course": self._course, "kind": "exercise", "key": "covariance"}
+        real["assignment"] = client.call("POST", f"{course}/assignments/", new)["id"]
+        if "{person}" in case.path:
+            real["person"] = client.call("GET", f"{course}/gradebook/")["results"][0]["id"]
+        case.path_parameters = {name: real[name] for name in case.path_parameters}
+        if isinstance(case.body, dict) and self._chance(0.5):
+            case.body = _WORK | {"points": "1", "reason": "Why not"}
 
     def _known(self, kind, picked):
         """What may follow this word in a path."""

@@ -38,6 +38,7 @@ SCRIPTED = {
 }
 # Their buttons show only once something else has been done, and they have no fields.
 BARE = [
+    f"{COURSE}exams/<assignment>/finish/",
     "attempts/<id>/answers/<question>/variant/",
     f"{COURSE}bank/questions/<question>/correct/",
 ]

@@ -67,7 +67,7 @@ def test_it_leaves_every_list_and_page_of_students_alone(instructor, assistant, 
             *(front in fronts for front in (topic.notes[0].front["en"], "Lloyd?")),
             term in [each for each, _topic in person.visit("glossary/").context["terms"]],
             'href="kmeans/' in person.visit("lessons/").text,
-            'href="kmeans/' in person.visit("lessons/", q="centroid").text,
+            "lessons/kmeans/" in person.visit("lessons/", q="centroid").text,
             "topic=kmeans" in person.visit("cards/").text,
             'value="kmeans"' in person.visit("cards/mine/new/").text,
         ]

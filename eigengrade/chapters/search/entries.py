@@ -9,7 +9,7 @@ from functools import partial
 from eigengrade.chapters.cards import Term, faces
 from eigengrade.chapters.chapter import Misconception, Topic
 from eigengrade.chapters.lessons import Section
-from eigengrade.chapters.markup import Text, render
+from eigengrade.chapters.markup import Text, render_once
 from grader.reports.messages import LANGUAGES
 
 from .words import words_in
@@ -88,4 +88,4 @@ def _plain(text: Text) -> Text:
 
 def _text_of(markdown: str) -> str:
     """As it is read, so a formula has its letters and none of its LaTeX."""
-    return " ".join(html.unescape(_TAG.sub("", render(markdown))).split())
+    return " ".join(html.unescape(_TAG.sub("", render_once(markdown))).split())
