@@ -26,6 +26,10 @@ from .records import Broken, Card, Place, Reading, Skip
 # Newest first. A newer package has an older collection too, which only says to update Anki.
 _COLLECTIONS = ("collection.anki21b", "collection.anki21", "collection.anki2")
 _ZSTD = b"\x28\xb5\x2f\xfd"
+_SOUND = re.compile(
+    r'<a href="/files/(\w+\.(?:mp3|ogg|oga|opus|wav|flac|m4a|aac|spx|mp4|mov|mkv|mpg|ogv|webm))">'
+    r"(?:[^<]*\.\w{3,4}|([^<]*))</a>"  # A label stays, unless it is a file's name.
+)
 _MOST_STEPS = 20_000_000  # Of SQLite's machine. The file decides what a query does.
 
 
@@ -52,11 +56,14 @@ def write(deck: str, cards: Iterable[Card], at: float) -> bytes:
     files: dict[str, None] = {}
     size = 0
     for card in cards:
-        model = genanki.CLOZE_MODEL if cloze.numbers(card.front) else genanki.BASIC_MODEL
+        numbers = cloze.numbers(card.front)
+        model = genanki.CLOZE_MODEL if numbers else genanki.BASIC_MODEL
         fields = _fields(card)
         if (size := size + len("".join(fields).encode())) > MOST_WRITTEN:
             raise Broken("too-much-to-write")
-        written.add_note(genanki.Note(model, fields, tags=card.tags, guid=card.guid))
+        written.add_note(note := genanki.Note(model, fields, tags=card.tags, guid=card.guid))
+        if numbers:  # genanki misses those that are nested or shared.
+            note.cards = [genanki.Card(number - 1) for number in numbers]
         files |= dict.fromkeys(FILE.findall(card.front + card.back))
     # Not `write_to_file`, which leaves a copy of the cards in the temporary folder.
     with closing(sqlite3.connect(":memory:")) as database:
@@ -91,18 +98,21 @@ def as_read_back(card: Card, fetch: Fetch) -> tuple[str, str]:
 
 
 def _fields(card: Card) -> list[str]:
-    return [FILE.sub(r"\1", html_of(side)) for side in (_for_anki(card.front), card.back)]
+    sides = (html_of(side) for side in (_for_anki(card.front), card.back))
+    return [FILE.sub(r"\1", _SOUND.sub(r"\2[sound:\1]", side)) for side in sides]
 
 
 def _for_anki(front: str) -> str:
     """Anki ends a deletion at the first }}, and we count braces."""
-    for deletion, in_math in cloze.last_to_first(front):
-        answer = re.sub(r"\}(?=\}|$)", "} ", deletion.answer)
-        written = f"{{{{c{deletion.number}::{'::'.join(filter(None, [answer, deletion.hint]))}}}}}"
-        if in_math:  # As one group, so that it can be an exponent.
-            written = f"{{ {written} }}"
-        front = front[: deletion.start] + written + front[deletion.end :]
-    return front
+
+    def write(deletion: cloze.Deletion, answer: str) -> str:
+        parts = filter(None, [re.sub(r"\}(?=\}|$)", "} ", answer), deletion.hint])
+        # A NUL stands for the closing braces, so that an outer deletion does not part them.
+        written = f"{{{{c{','.join(map(str, deletion.numbers))}::{'::'.join(parts)}\0"
+        # As one group, so that it can be an exponent.
+        return f"{{ {written} }}" if deletion.within == "math" else written
+
+    return cloze.rewritten(front, write).replace("\0", "}}")
 
 
 def _member(archive: Archive, name: str) -> bytes:

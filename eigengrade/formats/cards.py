@@ -1,19 +1,16 @@
-"""Cards from Anki's text exports, CSV and TSV, and what a note's fields mean in any of them."""
+"""Cards from text and spreadsheets, and what a note's fields mean in any format."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Mapping, Sequence
+from itertools import takewhile
 
 from eigengrade.chapters import cloze
 
-from .containers import check_count
+from .card_rows import Doubts, Row, rows_of, separator_of, settings_and_body
 from .entries import Entry, Fetch, entry_in
-from .records import Broken, Card, Place, Reading, Remark, Skip
+from .records import Card, Place, Reading, Remark, Skip
+from .workbooks import Sheets
 
-_SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": " ", "colon": ":"}
-_SETTING = re.compile(r"#(separator|html|tags|columns|notetype|deck|(?:\w+) column):(.*)", re.I)
 _HEADERS = {
     "front": ("front", "question", "term", "text", "正面", "問題", "題目", "詞彙"),
     "back": ("back", "answer", "definition", "back extra", "背面", "答案", "定義"),
@@ -21,7 +18,13 @@ _HEADERS = {
 }
 _ROLES = {name: role for role, names in _HEADERS.items() for name in names}
 _HEADER_WITHIN, _MOST_DELETIONS = 10, 20
-_MOST_SEPARATORS = 2_000_000
+_LATEX = re.compile(r"\[latex\]((?:(?!\[latex\]).)*?)\[/latex\]", re.I | re.S)
+_MATH_IN_LATEX = re.compile(
+    r"\\begin\{(?:displaymath|equation\*?|math)\}(.+?)\\end\{(?:displaymath|equation\*?|math)\}"
+    r"|\$\$([^$]+)\$\$|\\\[(.+?)\\\]|\\\((.+?)\\\)|(?<!\\)\$([^$]+)\$",
+    re.S,
+)
+_LONGEST_LATEX = 4000
 
 
 def card_of(entry: Entry, fields: Sequence[str], syntax: str, fetch: Fetch) -> tuple[str, str]:
@@ -32,6 +35,7 @@ def card_of(entry: Entry, fields: Sequence[str], syntax: str, fetch: Fetch) -> t
         raise Skip("too-long")
     if syntax != "plain":
         fields = [re.sub(r'\[sound:([^\[\]"]+)\]', r'<a href="\1">\1</a>', f) for f in fields]
+    fields = [_LATEX.sub(lambda found: _as_mathjax(found[1], entry), f) for f in fields]
     front, *others = (entry.prose(field, syntax, fetch) for field in fields)
     back = "\n\n".join(filter(None, others))
     if not front:
@@ -47,42 +51,109 @@ def card_of(entry: Entry, fields: Sequence[str], syntax: str, fetch: Fetch) -> t
     return front, back
 
 
-def read_text(text: str) -> Reading[Card]:
-    lines = text.split("\n")
-    top = next((n for n, line in enumerate(lines) if line[:1] != "#" and line.strip()), len(lines))
-    matches = filter(None, map(_SETTING.match, lines[:top]))
-    settings = {found[1].lower(): found[2].strip(",;\t") or found[2][:1] for found in matches}
-    body = "\n" * top + "\n".join(lines[top:])
-    separator = settings.get("separator", "")
-    separator = _SEPARATORS.get(separator.strip().lower(), separator[:1]) or _separator(body)
-    rows, reading = list(_rows(body, separator)), Reading[Card]()
+def read_text(text: str, ways: Mapping[str, str]) -> Reading[Card]:
+    (settings, body), doubts = settings_and_body(text), Doubts(ways)
+    separator = separator_of(body, settings.get("separator", ""), doubts)
+    rows = rows_of(body, separator, doubts, is_ankis=bool(settings))
+    comments = _comments(rows, doubts)
+    rows = [row for row in rows if row.line not in comments]
+    if separator != "\t" and not settings:
+        rows = _with_whole_backs(rows, separator, doubts)
+    reading = _read(rows, settings)
+    reading.skipped[:0] = [Remark(Place(line), "comment") for line in sorted(comments)]
+    reading.warnings[:0] = doubts.remarks
+    return reading
+
+
+def read_sheets(sheets: Sheets) -> Reading[Card]:
+    """The first that has a header, or else the first."""
+    tables = {title: [Row(*row) for row in rows] for title, rows in sheets.items()}
+    read = max(tables, key=lambda title: _header(tables[title]) >= 0, default="")
+    reading = _read(tables.pop(read, []), {})
+    reading.skipped += [Remark(Place(member=title), "other-sheet") for title in tables]
+    return reading
+
+
+def _read(rows: list[Row], settings: Mapping[str, str]) -> Reading[Card]:
+    reading, header = Reading[Card](), _header(rows)
     roles = {
         int(place) - 1: name.removesuffix(" column")
         for name, place in settings.items()
         if name.endswith(" column") and re.fullmatch(r"\s*[0-9]{1,3}\s*", place)
     }
-    header = next((n for n, row in enumerate(rows[:_HEADER_WITHIN]) if _roles(row[1])), -1)
     if header >= 0:
-        line, names = rows[header]
+        line, names, _ = rows[header]
         roles |= _roles(names)
-        others = (name for n, name in enumerate(names) if n not in roles and name.strip())
-        reading.warnings += [Remark(Place(line), "not-kept", name[:120]) for name in others]
+        others = (name.strip() for n, name in enumerate(names) if n not in roles)
+        reading.warnings += [Remark(Place(line), "not-kept", name[:120]) for name in others if name]
     syntax = {"true": "html", "false": "plain"}.get(settings.get("html", "").strip().lower(), "any")
-    for number, (line, cells) in enumerate(rows):
+    for number, (line, cells, has_stray_quote) in enumerate(rows):
         if number == header:
             continue
         with entry_in(reading, Place(line)) as entry:
             if number < header:
                 raise Skip("above-header")
+            if has_stray_quote:
+                entry.warn("stray-quote")
             named = {roles[n]: cell for n, cell in enumerate(cells) if n in roles}
             fields = [cell for n, cell in enumerate(cells) if n not in roles]
-            if header >= 0:  # A cell past the header's end is a back with a separator in it.
-                beyond = cells[len(names) :]
-                fields = [named.get("front", ""), named.get("back", ""), *beyond]
+            if header >= 0:
+                fields = [named.get("front", ""), named.get("back", ""), *cells[len(names) :]]
             front, back = card_of(entry, fields or [""], syntax, lambda name: None)
             tags = f"{settings.get('tags', '')} {named.get('tags', '')}".split()
-            reading.items.append(Card(front, back, named.get("guid", ""), tuple(tags)))
+            reading.items.append(Card(front, back, named.get("guid", "").strip(), tuple(tags)))
     return reading
+
+
+def _comments(rows: list[Row], doubts: Doubts) -> set[int]:
+    """The lines of those at the top. One that has a back is more likely a card."""
+    marked = list(takewhile(lambda row: row.cells[0].startswith("#"), rows))
+    headers = {row.line for row in marked if _roles(row.cells)}
+    cards = {row.line for row in marked if _filled(row.cells[1:]) or "{{" in row.cells[0]} - headers
+    kept = cards if doubts.settle("hash", "card", min(cards, default=None)) == "card" else set()
+    return {row.line for row in marked} - kept - headers
+
+
+def _with_whole_backs(rows: list[Row], separator: str, doubts: Doubts) -> list[Row]:
+    """A spreadsheet gives each row as many cells. If they differ, the back has separators in it."""
+    header = _header(rows)
+    width = len(rows[header].cells) if header >= 0 else 2
+    if header >= 0 and _roles(rows[header].cells).get(width - 1) != "back":
+        return rows
+    line = next((row.line for row in rows[header + 1 :] if _filled(row.cells[width:])), None)
+    is_ragged = header >= 0 or len({len(row.cells) for row in rows}) > 1
+    if doubts.settle("extra", "back" if is_ragged else "columns", line) == "columns":
+        return rows
+
+    def joined(cells: list[str]) -> list[str]:
+        last = max((n for n, cell in enumerate(cells) if cell.strip()), default=0)
+        return [*cells[: width - 1], separator.join(cells[width - 1 : last + 1])]
+
+    return [row._replace(cells=joined(row.cells)) for row in rows]
+
+
+def _as_mathjax(latex: str, entry: Entry) -> str:
+    """Anki's `[latex]` holds a piece of a document, of which only the formulas can be shown."""
+
+    def marked(found: re.Match[str]) -> str:
+        group = found.lastindex or 0
+        return rf"\[{found[group]}\]" if group <= 3 else rf"\({found[group]}\)"
+
+    if len(latex) > _LONGEST_LATEX:
+        raise Skip("too-long")
+    if not _MATH_IN_LATEX.search(latex):
+        return rf"\({latex}\)" if re.search(r"[\\^_]", latex) else latex
+    if command := re.search(r"\\[a-zA-Z]+", _MATH_IN_LATEX.sub("", latex)):
+        entry.warn("latex-command", command[0])
+    return _MATH_IN_LATEX.sub(marked, latex)
+
+
+def _filled(cells: list[str]) -> bool:
+    return bool("".join(cells).strip())
+
+
+def _header(rows: list[Row]) -> int:
+    return next((n for n, row in enumerate(rows[:_HEADER_WITHIN]) if _roles(row.cells)), -1)
 
 
 def _roles(cells: list[str]) -> dict[int, str]:
@@ -91,42 +162,3 @@ def _roles(cells: list[str]) -> dict[int, str]:
         n: _ROLES[name] for n, cell in enumerate(cells) if (name := cell.strip().lower()) in _ROLES
     }
     return roles if {"front", "back"} <= set(roles.values()) else {}
-
-
-def _separator(body: str) -> str:
-    """A tab if most rows have one. Otherwise the one that cuts the most rows into as many cells."""
-    sample = [line[:10_000] for line in islice(filter(str.strip, io.StringIO(body)), 50)]
-    if 2 * sum("\t" in line for line in sample) > len(sample):
-        return "\t"
-
-    def fit(separator: str) -> int:
-        try:
-            widths = [len(row) for row in csv.reader(sample, delimiter=separator)]
-        except csv.Error:
-            return 0
-        return max((widths.count(width) for width in widths if width > 1), default=0)
-
-    return max("\t,;|", key=fit)
-
-
-def _rows(body: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    if separator in '"\n\0':
-        raise Broken("no-cards")
-    if body.count(separator) > _MOST_SEPARATORS:
-        raise Broken("too-many-separators")
-    # A last line that no text has. If it is not read as a row, a quote has swallowed it.
-    reader = csv.reader(io.StringIO(f"{body}\n\0"), delimiter=separator, skipinitialspace=True)
-    line, count = 1, 0
-    try:
-        for cells in reader:
-            if cells == ["\0"]:
-                return
-            if cells and "\0" in cells[-1]:
-                break
-            if "".join(cells).strip():
-                check_count((count := count + 1) - 1)  # One may be a header.
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error:
-        pass
-    raise Broken("unclosed-quote", place=Place(line))

@@ -40,8 +40,11 @@ def decoded(data: bytes, encoding: str) -> str:
     except UnicodeError as error:
         line = Place(data.count(b"\n", 0, getattr(error, "start", 0)) + 1)
         raise Broken("encoding", encoding.removesuffix("-sig"), line) from None
-    if _NOT_TEXT.search(text):
-        raise Broken("encoding", encoding.removesuffix("-sig"))
+    if found := _NOT_TEXT.search(text):
+        # Every other byte of plain letters in UTF-16 is a NUL.
+        if found[0] != "\0" or re.search("(?:\0[^\0]){3}", text):
+            raise Broken("encoding", encoding.removesuffix("-sig"))
+        raise Broken("nul", place=Place(len(re.findall("\r\n?|\n", text[: found.start()])) + 1))
     return text
 
 
@@ -51,6 +54,12 @@ def text_of(data: bytes, encoding: str) -> str:
 
 def is_archive(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+
+def is_web_page(data: bytes) -> bool:
+    """Many school systems export one, or Excel's old XML, under the name of an XLS file."""
+    start = data[:200].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").lower()
+    return start.startswith((b"<!doctype", b"<html", b"<head", b"<meta", b"<?xml", b"mime-version"))
 
 
 class Archive:

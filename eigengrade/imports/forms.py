@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
@@ -9,12 +10,14 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 
 from eigengrade.courses.roster.forms import EncodingForm
+from eigengrade.formats.card_rows import WAYS
 from eigengrade.formats.containers import MOST_ITEMS
 from eigengrade.web.language import reader_language
 from quizzes.bank import Bank
 
 from .grades import Choice, Source
-from .lms_gradebook import Column
+from .lms_gradebook import TheirGradebook
+from .wording import REASONS
 
 
 class UploadForm(EncodingForm):
@@ -24,6 +27,16 @@ class UploadForm(EncodingForm):
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
         self.fields["encoding"].help_text = _("Of a text file. It does not matter for an archive.")
+
+
+class WaysForm(forms.Form):
+    """The ways to read a text of cards, for each thing that it leaves in doubt."""
+
+    def __init__(self, data: Any, taken: Mapping[str, str]) -> None:
+        super().__init__(data, initial=dict(taken))
+        for name in taken:
+            choices = [(way, REASONS[f"{name}={way}"]) for way in WAYS[name]]
+            self.fields[name] = forms.ChoiceField(choices=choices, widget=forms.RadioSelect)
 
 
 class ExportForm(forms.Form):
@@ -60,12 +73,18 @@ class _SharedSelect(forms.Widget):
 class ColumnsForm(forms.Form):
     """For each of their columns, which of our marks goes in it, and out of how much."""
 
-    def __init__(self, data: Any, columns: list[Column], sources: dict[str, Source]) -> None:
-        super().__init__(data)
-        self._columns, self._sources = columns, sources
+    decimal_mark = forms.ChoiceField(
+        label=_("Write marks as"), choices=[(".", "12.50"), (",", "12,50")], required=False
+    )
+
+    def __init__(
+        self, data: Any, theirs: TheirGradebook, sources: dict[str, Source], initial: dict[str, str]
+    ) -> None:
+        super().__init__(data, initial={"decimal_mark": theirs.decimal_mark, **initial})
+        self._columns, self._sources = theirs.columns, sources
         offered = [("", _("Leave as it is")), *((key, s.title) for key, s in sources.items())]
         select = _SharedSelect(offered)
-        for column in columns:
+        for column in self._columns:
             self.fields[f"from{column.place}"] = forms.ChoiceField(
                 label=column.heading, choices=offered, required=False, widget=select
             )
@@ -89,11 +108,15 @@ class ColumnsForm(forms.Form):
         found = []
         for column in self._columns:
             if source := self._sources.get(key := self.cleaned_data.get(f"from{column.place}", "")):
-                out_of: Decimal | None = self.cleaned_data.get(f"most{column.place}")
-                found.append(
-                    Choice(column, key, source, out_of or column.possible or source.possible)
-                )
+                name = f"most{column.place}"
+                out_of: Decimal | None = self.cleaned_data.get(name)
+                if name not in self.data:
+                    out_of = column.possible
+                found.append(Choice(column, key, source, out_of or source.possible))
         return found
+
+    def clean_decimal_mark(self) -> str:
+        return str(self.cleaned_data["decimal_mark"] or self.initial["decimal_mark"])
 
     def clean(self) -> None:
         if not self.errors and not self.choices:

@@ -59,7 +59,11 @@ def sources(book: Book) -> dict[str, Source]:
 
 
 def new_cells(
-    theirs: TheirGradebook, matches: list[Match], book: Book, choices: list[Choice]
+    theirs: TheirGradebook,
+    matches: list[Match],
+    book: Book,
+    choices: list[Choice],
+    decimal_mark: str,
 ) -> list[tuple[Person, sheets.Row, dict[int, str]]]:
     """For each student who matched. A cell is left out if it must stay as it is."""
     matched = [match for match in matches if match.student]
@@ -71,14 +75,18 @@ def new_cells(
             if cell_of(old, place).upper() == EXCUSED:
                 continue
             if isinstance(share, Fraction):
-                cells[place] = str(rounded(share * Fraction(choice.out_of)))
+                cells[place] = str(rounded(share * Fraction(choice.out_of))).replace(
+                    ".", decimal_mark
+                )
             elif share and theirs.is_canvas:  # Moodle's file has no word for it.
                 cells[place] = share
         found.append((match.row, old, cells))
     return found
 
 
-def export_grades(me: Enrollment, now: datetime, upload: str, chosen: list[list[Any]]) -> bytes:
+def export_grades(
+    me: Enrollment, now: datetime, upload: str, chosen: list[list[Any]], decimal_mark: str = ""
+) -> bytes:
     """`chosen` has a column's place, the key of its source, and what it is out of."""
     kept, book = me.uploads.filter(pk=upload, state=UploadState.READY).first(), Book(me.course, now)
     offered = sources(book)
@@ -87,7 +95,8 @@ def export_grades(me: Enrollment, now: datetime, upload: str, chosen: list[list[
     theirs = TheirGradebook(bytes(kept.data), kept.encoding, kept.summary)
     columns = {column.place: column for column in theirs.columns}
     choices = [Choice(columns[n], key, offered[key], Decimal(most)) for n, key, most in chosen]
-    changes = new_cells(theirs, theirs.matches(students_of(me.course)), book, choices)
+    matches = theirs.matches(students_of(me.course))
+    changes = new_cells(theirs, matches, book, choices, decimal_mark or theirs.decimal_mark)
     return theirs.filled([(row, cells) for _person, row, cells in changes])
 
 

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext as _
 
 from eigengrade.courses.models import Enrollment
-from eigengrade.courses.roster.columns import HEADER_WITHIN, Columns, recognize, spaced, tidy
+from eigengrade.courses.roster.columns import HEADER_WITHIN, Columns, plain_id, recognize, spaced
 from eigengrade.formats import sheets
-from eigengrade.formats.containers import check_size, decoded, is_archive
+from eigengrade.formats.containers import check_size, decoded, is_archive, is_web_page
 from eigengrade.formats.records import Broken
 from eigengrade.formats.sheets import Row
 
@@ -54,7 +54,7 @@ class Match(NamedTuple):
 def outline_of(data: bytes, encoding: str) -> dict[str, Any]:
     """All that takes a reading of the whole file, in a form that JSON can hold."""
     check_size(data)
-    if is_archive(data) or data.startswith(b"\xd0\xcf\x11\xe0"):
+    if is_archive(data) or data.startswith(b"\xd0\xcf\x11\xe0") or is_web_page(data):
         raise Broken("not-csv")
     text = decoded(data, _exactly(encoding))
     separator = max(",\t;", key=lambda candidate: _fit(text, candidate))
@@ -64,8 +64,10 @@ def outline_of(data: bytes, encoding: str) -> dict[str, Any]:
     if not (header and fields.keys() & set(_KEYS)):
         raise Broken("no-students")
     rows = rows[rows.index(header) + 1 :]
-    has_commas = any(re.fullmatch(r"\d+,\d\d?", cell) for row in rows for cell in row.cells)
-    if points := next(filter(_gives_points, rows[:3]), None):
+    points = next(filter(_gives_points, rows[:3]), None)
+    columns = _columns(header, points, fields)
+    has_commas = _has_decimal_commas(rows, [place for place, *_rest in columns], separator)
+    if points:
         rows = rows[rows.index(points) + 1 :]
     is_canvas = "login" in fields or bool(points)
     if is_canvas and cell_of(header, fields.get("student_id")).upper() == "ID":
@@ -75,7 +77,7 @@ def outline_of(data: bytes, encoding: str) -> dict[str, Any]:
         "separator": separator,
         "is_canvas": is_canvas,
         "has_decimal_commas": has_commas,
-        "columns": _columns(header, points, fields),
+        "columns": columns,
         "people": [p for p in people if not (is_canvas and p.name.casefold() in _TEST_STUDENTS)],
     }
 
@@ -90,6 +92,7 @@ class TheirGradebook:
     def __init__(self, data: bytes, encoding: str, outline: dict[str, Any]) -> None:
         self._data, self._encoding, self._outline = data, _exactly(encoding), outline
         self.is_canvas: bool = outline["is_canvas"]
+        self.decimal_mark = "," if outline["has_decimal_commas"] else "."
         self.columns = [
             Column(place, heading, Decimal(most) if most else None)
             for place, heading, most in outline["columns"]
@@ -107,7 +110,7 @@ class TheirGradebook:
         known: dict[str, set[Enrollment]] = {}
         for student in students:
             for key in filter(None, (student.student_id, student.email)):
-                known.setdefault(tidy(key).casefold(), set()).add(student)
+                known.setdefault(plain_id(key).casefold(), set()).add(student)
         found = [
             (person, {student for key in person.keys for student in known.get(key, ())})
             for person in map(Person._make, self._outline["people"])
@@ -116,10 +119,6 @@ class TheirGradebook:
         return [_match(person, students, times) for person, students in found]
 
     def filled(self, changes: list[tuple[Row, dict[int, str]]]) -> bytes:
-        if self._outline["has_decimal_commas"]:
-            changes = [
-                (row, {n: v.replace(".", ",") for n, v in new.items()}) for row, new in changes
-            ]
         text = sheets.filled(self._text, self._outline["separator"], list(changes))
         return text.encode(self._encoding)
 
@@ -141,6 +140,15 @@ def _gives_points(row: Row) -> bool:
     return any(spaced(cell).lower() == "points possible" for cell in row.cells)
 
 
+def _has_decimal_commas(rows: list[Row], places: list[int], separator: str) -> bool:
+    """By most of its marks. Both systems write two decimals, and a spreadsheet may drop one."""
+    decimals = "{2}" if separator == "," else "{1,2}"
+    mark = re.compile(rf"-?\d+(?:(,)\d{decimals}|\.\d+) ?%?")
+    cells = (row.cells[n].strip() for row in rows for n in places if n < len(row.cells))
+    counts = Counter(found[1] for found in map(mark.fullmatch, cells) if found)
+    return counts[","] > counts[None]
+
+
 def _columns(header: Row, points: Row | None, fields: Columns) -> list[tuple[int, str, str]]:
     """Those that can take marks."""
     found = []
@@ -154,7 +162,7 @@ def _columns(header: Row, points: Row | None, fields: Columns) -> list[tuple[int
 
 def _person(row: Row, fields: Columns) -> Person:
     name = spaced(" ".join(cell_of(row, fields.get(field)) for field in _NAMES))
-    keys = (tidy(cell_of(row, fields.get(field))).casefold()[:_LONGEST] for field in _KEYS)
+    keys = (plain_id(cell_of(row, fields.get(field))).casefold()[:_LONGEST] for field in _KEYS)
     return Person(row.line, row.starts[0], name[:_LONGEST], list(filter(None, keys)))
 
 

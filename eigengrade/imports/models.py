@@ -84,6 +84,16 @@ class Export(Job):
     enrollment = models.ForeignKey(Enrollment, models.CASCADE, related_name="exports")
 
 
+class ReturnedColumns(models.Model):
+    """What last went into each column of the school's gradebook, by the column's heading."""
+
+    course = models.OneToOneField(Course, models.CASCADE, primary_key=True, related_name="+")
+    columns = models.JSONField(default=list)  # Pairs, the latest last.
+
+    def __str__(self) -> str:
+        return f"columns of {self.pk}"
+
+
 class CardImport(models.Model):
     """An import of cards, which can be taken back. Its links say what it added."""
 

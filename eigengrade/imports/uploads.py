@@ -7,12 +7,12 @@ from django.db.models import Q
 from django.utils import timezone
 
 from eigengrade.formats.banks import read_bank
-from eigengrade.formats.decks import read_deck
 from eigengrade.formats.isolation import isolated
 from eigengrade.formats.preview_file import Packed, pack
 from eigengrade.formats.records import Reading
 
 from . import cards, jobs, questions, rosters
+from .card_ways import packed_cards
 from .comparing import Comparison
 from .lms_gradebook import outline_of
 from .models import CardImport, Kind, State, Upload
@@ -57,11 +57,10 @@ def _read(upload: Upload) -> jobs.Fields:
         return {"summary": rosters.summary_of(course, data, upload.options["query"])}
     if upload.kind == Kind.GRADEBOOK:
         return {"summary": outline_of(data, upload.encoding)}
-    read = read_bank if upload.kind == Kind.QUESTIONS else read_deck
-    packed = isolated(pack, read, data, upload.encoding)
-    items = Packed(packed).items()
     if upload.kind == Kind.QUESTIONS:
+        items = Packed(packed := isolated(pack, read_bank, data, upload.encoding)).items()
         return {"data": packed, "new": len(questions.new_questions(course, Reading(items)))}
+    items = Packed(packed := packed_cards(upload)).items()
     comparison = Comparison(course, upload.owner, items, CardImport(created_at=timezone.now()))
     return {"data": packed, "new": len(comparison.changed), "summary": comparison.summary}
 

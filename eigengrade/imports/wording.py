@@ -13,6 +13,7 @@ REASONS = {
     "unpacks-too-large": _("An archive may unpack to 100 MB, in up to 50,000 files."),
     "too-many": _("A file may have up to 10,000 questions or cards. Split it."),
     "too-many-cells": _("A gradebook may have up to 20,000 rows, 1,000 columns and 400,000 cells."),
+    "too-large-sheet": _("A spreadsheet may have about 100,000 cells. Save the cards as CSV."),
     "too-many-tags": _("An XML file may have up to 1,000,000 elements. Split it."),
     "too-many-separators": _("A file of cards may have up to 2,000,000 separators. Split it."),
     "too-much": _(
@@ -26,6 +27,8 @@ REASONS = {
         "The file's encoding is not %(detail)s. Choose the one that it was saved in: Windows in "
         "Taiwan uses cp950, and its Unicode Text is utf-16."
     ),
+    "nul": _("It has a NUL character, which no text has. Delete it, or save the file again."),
+    "web-page": _("This is a web page. Open it in a spreadsheet, and save it as XLSX."),
     "no-such-encoding": _("There is no encoding named %(detail)s."),
     "damaged": _("The archive is damaged, locked, or packed in an unusual way."),
     "path-outside": _("The archive has a path that leads out of it: %(detail)s"),
@@ -61,7 +64,9 @@ REASONS = {
         "100 answers or fields, or 20 cards a note."
     ),
     "no-front": _("Its front is blank."),
-    "cloze": _("A cloze deletion is empty, nested or not closed."),
+    "cloze": _("A cloze deletion is empty, not closed, in a hint, or nested over 8 deep."),
+    "comment": _("It starts with #, and is taken for a comment."),
+    "other-sheet": _("Only one sheet is read."),
     "above-header": _("It is above the header."),
     **LIMITS,
     # One item, which is imported.
@@ -71,6 +76,19 @@ REASONS = {
     "bank-elsewhere": _("A group draws from a question bank. Its questions are not in the group."),
     "no-back": _("Its back is blank."),
     "one-direction": _("It makes several cards in Anki, and here only the one from front to back."),
+    "stray-quote": _("A cell starts with a quote and does not end with one. The quote is kept."),
+    "latex-command": _("LaTeX outside a formula is shown as it was typed: %(detail)s"),
+    # The way in which a text of cards is read, where there is another.
+    "separator=tab": _("Tabs separate the columns."),
+    "separator=comma": _("Commas separate the columns."),
+    "separator=semicolon": _("Semicolons separate the columns."),
+    "separator=pipe": _("Vertical bars separate the columns."),
+    "quotes=csv": _("Quotes enclose a cell, which may have several lines, as in a spreadsheet."),
+    "quotes=text": _("Quotes are part of the text, and each line is a card, as in Quizlet."),
+    "extra=back": _("Further commas or other separators are part of the back."),
+    "extra=columns": _("Each further column is a paragraph of the back."),
+    "hash=card": _("A line at the top that starts with # is a card."),
+    "hash=comment": _("A line at the top that starts with # is a comment."),
 }
 
 

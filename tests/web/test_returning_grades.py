@@ -91,3 +91,37 @@ def test_each_export_says_whose_total_is_provisional(instructor, mei, jun, assig
     expected = [["total [%]", "provisional"], ["", "no"], ["100.00", "yes"]]
     assert [row[-2:] for row in csv_rows(instructor)] == expected
     assert [row[-1].value for row in sheet(instructor)] == ["provisional", "no", "yes"]
+
+
+def test_one_comma_elsewhere_does_not_change_the_decimal_mark(instructor, homework):
+    theirs = 'ID number,Teams,HW\nid-mei,"1,2",-\n'
+    assert returned(instructor, theirs, from2=homework) == theirs.replace(",-", ",10.00")
+    with_commas = returned(instructor, theirs, from2=homework, decimal_mark=",")
+    assert with_commas == theirs.replace(",-", ',"10,00"')
+
+
+def test_the_preview_shows_decimal_commas(instructor, homework):
+    page = upload(instructor, "gradebook/return/", "ID number;HW\nid-mei;3,00\n").url
+    assert "<strong>10,00</strong>" in instructor.browser.post(page, {"from1": homework}).text
+
+
+def test_a_blank_out_of_keeps_the_points(instructor, homework):
+    theirs = "Student,SIS User ID,HW (11)\nPoints Possible,,40\nMei,id-mei,\n"
+    assert returned(instructor, theirs, from2=homework, most2="").endswith("id-mei,10.00\n")
+
+
+def test_the_columns_are_remembered_by_heading(instructor, homework):
+    def offered(text):
+        form = instructor.browser.get(upload(instructor, "gradebook/return/", text).url).context[
+            "form"
+        ]
+        return [(source.value(), str(most.value())) for source, most in form.pairs]
+
+    theirs = "Student,SIS User ID,HW (1),Essay (2)\nPoints Possible,,40,5\nMei,id-mei,,\n"
+    returned(instructor, theirs, from2=homework, most2="15")
+    returned(instructor, "ID number,Term\nid-mei,-\n", from1="total")
+    moved = theirs.replace("HW (1),Essay (2)", "Essay (2),HW (1)").replace("40,5", "5,40")
+    assert offered(moved) == [(None, "5"), (homework, "15")]
+    assert offered(theirs.replace("40", "50"))[0] == (homework, "50")
+    returned(instructor, theirs, from3="total", most3="5")
+    assert offered(theirs) == [(None, "40"), ("total", "5")]

@@ -145,7 +145,7 @@ REFUSED = {
     "10 MB": "id,name\n" + " " * 10 * 2**20,
     "unpack to 50 MB": zipped("0" * 60 * 2**20),
     "damaged": zipped("<"),
-    "old or locked": b"\xd0\xcf\x11\xe0" + bytes(600),
+    "damaged or locked": b"\xd0\xcf\x11\xe0" + bytes(600),
     "--column": "a,b\n1,2",
 }
 

@@ -16,6 +16,7 @@ _SPELLINGS = {
     "email": "email emailaddress mail studentemail 電子郵件 電子郵件信箱 電子郵件地址 電子信箱 "
     "電子邮件 电子邮件 信箱 電郵",
     "section": "section class 班別 班級 組別 分組 系級",
+    "role": "role roles 角色 身分 身份",
 }
 _MEANINGS = {
     spelling: (field, rank)
@@ -48,6 +49,29 @@ def spaced(text: str) -> str:
 def tidy(text: str) -> str:
     """For an ID or an address, where full-width letters and digits mean the plain ones."""
     return spaced(unicodedata.normalize("NFKC", text))
+
+
+def plain_id(text: str) -> str:
+    """Without what protects leading zeros, as in ="007" and '007, or shows an ID as a number."""
+    text = re.sub(r"""^="(.*)"$|^'(\d+)$""", r"\1\2", tidy(text))
+    number = re.fullmatch(r"(\d+|\d{1,3}(?:,\d{3})+)(?:\.0+)?", text)
+    return number[1].replace(",", "") if number else text
+
+
+def repeats(cells: list[str], columns: Columns) -> list[Columns]:
+    """Further lists beside the first, under the same headings. They share its other columns."""
+    headings = [tidy(cell[:80]).casefold() for cell in cells]
+    own = columns.keys() - {"section", "role"}
+    found = []
+    for shift in range(1, len(headings)) if len(own) > 1 else ():
+        moved = {
+            field: n + shift
+            for field, n in columns.items()
+            if n + shift < len(headings) and headings[n] == headings[n + shift] != ""
+        }
+        if own <= moved.keys():
+            found.append(columns | moved)
+    return found
 
 
 def _meaning(header: str) -> tuple[str, int] | None:

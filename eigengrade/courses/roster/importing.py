@@ -13,6 +13,7 @@ from eigengrade.courses.services.courses import lock
 from eigengrade.web.refusals import Refused
 from eigengrade.web.undo import Snapshot
 
+from .columns import plain_id
 from .reading import Roster, Student
 
 _FIELDS = ("student_id", "name", "email", "section")
@@ -35,11 +36,19 @@ class Plan(Roster):
         return self.outcomes.count("same")
 
 
+def sections_of(course: Course) -> set[str]:
+    return set(course.enrollments.values_list("section", flat=True))
+
+
 def plan_import(course: Course, roster: Roster) -> Plan:
-    plan, enrollments = Plan(skipped=[*roster.skipped]), list(course.enrollments.all())
+    plan, enrollments = (
+        Plan(skipped=[*roster.skipped], notices=roster.notices),
+        list(course.enrollments.all()),
+    )
     by_id = {
-        enrollment.student_id.casefold(): enrollment
-        for enrollment in enrollments
+        _key(enrollment): enrollment
+        # One that is stored as 123.0 is found too, unless another is 123.
+        for enrollment in sorted(enrollments, key=lambda each: -len(each.student_id))
         if enrollment.student_id
     }
     by_email = {
@@ -48,7 +57,7 @@ def plan_import(course: Course, roster: Roster) -> Plan:
     matched: set[int] = set()
     for student in roster.students:
         holder = by_email.get(student.email.casefold())
-        enrollment = by_id.get(student.student_id.casefold()) or holder
+        enrollment = by_id.get(_key(student)) or holder
         if not enrollment:
             plan.new.append(Enrollment(course=course, **_given(student)))
             _note(plan, student, "new")
@@ -96,8 +105,12 @@ def _given(student: Student) -> dict[str, str]:
     return {name: value for name in _FIELDS if (value := getattr(student, name))}
 
 
+def _key(person: Enrollment | Student) -> str:
+    return plain_id(person.student_id).casefold()
+
+
 def _has_another_id(enrollment: Enrollment, student: Student) -> bool:
-    return len({enrollment.student_id.casefold(), student.student_id.casefold()} - {""}) > 1
+    return len({_key(enrollment), _key(student)} - {""}) > 1
 
 
 def _note(plan: Plan, student: Student, outcome: str) -> None:

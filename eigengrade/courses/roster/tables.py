@@ -1,4 +1,4 @@
-"""Bytes to numbered rows of text, from CSV, TSV or XLSX."""
+"""Bytes to numbered rows of text, from CSV, TSV or a spreadsheet."""
 
 import csv
 import io
@@ -8,9 +8,10 @@ from itertools import islice
 
 from django.utils.translation import gettext as _
 
+from eigengrade.formats.containers import decoded, is_archive, is_web_page
 from eigengrade.formats.isolation import isolated
 from eigengrade.formats.records import Broken
-from eigengrade.formats.workbooks import MOST_CELLS, read_sheets
+from eigengrade.formats.workbooks import MOST_CELLS, kind_of, read_sheets
 
 from .columns import HEADER_WITHIN, recognize
 
@@ -33,14 +34,15 @@ class Row:
 class Table:
     rows: list[Row]  # None that is empty.
     other_sheets: list[str] = field(default_factory=list)
+    may_lack_zeros: bool = False  # Those that a number's format puts before it.
 
 
 def read_table(data: bytes, encoding: str) -> Table:
     if len(data) > MAX_BYTES:
         raise too_large()
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise Unreadable(_("This is an old or locked Excel file. Save it as plain XLSX or CSV."))
-    table = _workbook(data) if data.startswith(b"PK\x03\x04") else _text(data, encoding)
+    if is_web_page(data) or data.lstrip()[:6].lower() == b"<table":
+        raise Unreadable(_("This is a web page. Open it in a spreadsheet, and save it as XLSX."))
+    table = _workbook(data) if is_archive(data) or kind_of(data) else _text(data, encoding)
     if not table.rows:
         raise Unreadable(_("The file is empty."))
     return table
@@ -52,17 +54,18 @@ def too_large() -> Unreadable:
 
 def _text(data: bytes, encoding: str) -> Table:
     try:
-        text = data.decode(encoding)
-    except LookupError:
-        raise Unreadable(_("There is no encoding named %(name)s.") % {"name": encoding}) from None
-    except UnicodeError:
-        text = _END
-    if _END in text:
-        message = _(
-            "The file's encoding is not %(name)s. Choose the one that it was saved in (Excel in "
-            "Taiwan uses cp950, and its Unicode Text is utf-16), or save it as XLSX."
-        )
-        raise Unreadable(message % {"name": encoding.removesuffix("-sig")})
+        text = decoded(data, encoding)
+    except Broken as broken:
+        details = {"name": broken.remark.detail, "line": broken.remark.place.number}
+        messages = {
+            "no-such-encoding": _("There is no encoding named %(name)s."),
+            "nul": _("Line %(line)d has a NUL character. Delete it, or save the file again."),
+            "encoding": _(
+                "The file's encoding is not %(name)s. Choose the one that it was saved in (Excel "
+                "in Taiwan uses cp950, and its Unicode Text is utf-16), or save it as XLSX."
+            ),
+        }
+        raise Unreadable(messages[broken.remark.key] % details) from None
     delimiter = max(",\t;|", key=lambda candidate: _fit(text, candidate))
     if text.count(delimiter) + max(text.count("\n"), text.count("\r")) > MOST_CELLS:
         raise _unreadable("too-many-cells")
@@ -105,7 +108,8 @@ def _unreadable(cause: str) -> Unreadable:
             "Reading this file takes over 10 seconds or 500 MB. Save the roster's sheet as CSV."
         ),
     }
-    return Unreadable(messages.get(cause, _("This is not an XLSX file, or it is damaged.")))
+    other = _("This is not an XLSX, XLS or ODS file, or it is damaged or locked.")
+    return Unreadable(messages.get(cause, other))
 
 
 def _workbook(data: bytes) -> Table:
@@ -117,7 +121,7 @@ def _workbook(data: bytes) -> Table:
     if not filled:
         return Table([])
     name, rows = max(filled, key=lambda sheet: _has_header(sheet[1]))
-    return Table(rows, [other for other, _rows in filled if other != name])
+    return Table(rows, [other for other, _rows in filled if other != name], kind_of(data) != "xlsx")
 
 
 def _has_header(rows: list[Row]) -> bool:

@@ -16,6 +16,7 @@ from eigengrade.imports.forms import ColumnsForm
 from eigengrade.imports.grades import new_cells, sources
 from eigengrade.imports.lms_gradebook import TheirGradebook, cell_of
 from eigengrade.imports.models import Kind, State
+from eigengrade.imports.returned_columns import remember, remembered
 from eigengrade.web.forms import posted, refusals_on
 from exercises.scores import ungraded
 
@@ -36,11 +37,14 @@ def send_back(request: HttpRequest, me: Enrollment, upload: UUID | None = None) 
         return progress(request, kept, {"tab": "gradebook", "title": title})
     theirs = TheirGradebook(bytes(kept.data), kept.encoding, kept.summary)
     book = Book(me.course, timezone.now())
-    form = ColumnsForm(posted(request), theirs.columns, sources(book))
+    earlier = remembered(me.course, theirs.columns, offered := sources(book))
+    form = ColumnsForm(posted(request), theirs, offered, earlier)
     if form.is_valid() and "download" in request.POST:
         chosen = [[choice.column.place, choice.key, str(choice.out_of)] for choice in form.choices]
+        options = {"chosen": chosen, "decimal_mark": form.cleaned_data["decimal_mark"]}
         with refusals_on(form):
-            export = start_export(me, Kind.GRADEBOOK, kept.name, upload=str(upload), chosen=chosen)
+            remember(me.course, theirs.columns, form.cleaned_data)
+            export = start_export(me, Kind.GRADEBOOK, kept.name, upload=str(upload), **options)
             return file_or_progress(export)
     matches = theirs.matches(students := list(students_of(me.course)))
     matched = {match.student: match for match in matches if match.student}
@@ -48,6 +52,7 @@ def send_back(request: HttpRequest, me: Enrollment, upload: UUID | None = None) 
         "tab": "gradebook",
         "upload": kept,
         "form": form,
+        "is_remembered": bool(earlier) and not form.is_bound,
         "ungraded": ungraded(book.items),
         "provisional": [row.student for row in book.rows(students) if row.is_provisional],
         "matched": len(matched),
@@ -57,8 +62,9 @@ def send_back(request: HttpRequest, me: Enrollment, upload: UUID | None = None) 
     if form.is_valid():
         places = [choice.column.place for choice in form.choices]
         shown = [*matched.values()][: min(_MOST_ROWS, _MOST_CELLS // len(places))]
+        changes = new_cells(theirs, shown, book, form.choices, form.cleaned_data["decimal_mark"])
         context["rows"] = [
             (person, [(cell_of(old, place), cells.get(place)) for place in places])
-            for person, old, cells in new_cells(theirs, shown, book, form.choices)
+            for person, old, cells in changes
         ]
     return TemplateResponse(request, "imports/grades.html", context)

@@ -18,9 +18,11 @@ from eigengrade.courses.access import for_instructors, for_members
 from eigengrade.courses.models import Enrollment
 from eigengrade.formats.convert import posed_from
 from eigengrade.formats.preview_file import PAGE, Packed
+from eigengrade.imports.card_ways import ways_taken
 from eigengrade.imports.cards import card_imports, set_removed
+from eigengrade.imports.forms import WaysForm
 from eigengrade.imports.models import Kind, State, Upload
-from eigengrade.imports.uploads import start_importing
+from eigengrade.imports.uploads import start_importing, start_reading
 from eigengrade.imports.wording import listed
 from eigengrade.web.refusals import Refused
 from quizzes.views.bank import preview
@@ -53,12 +55,23 @@ def _deck(
         earlier = card_imports(me.course, _owner(me, kind))[:_MOST_LISTED]
         texts = {**page, "lead": lead, "earlier": earlier}
         return upload_page(request, me, kind, texts, "imports/import_cards.html")
+    if "again" in request.POST:
+        _read_again(request, uploaded(me, upload, kind))
+        return redirect(request.path)
     chosen = {name: name in request.POST for name in ("overwrite", "restore")}
     if (kept := _current(request, me, upload, kind, **chosen)).state != State.READY:
         return progress(request, kept, page, _("Cards imported: %(count)d"))
     context, items = _previewed(request, kept)
+    context["ways"] = WaysForm(None, ways_taken(context["packed"]))
     shown = [faces(item.front, item.back, numbers_of(item.front)[0]) for item in items]
     return TemplateResponse(request, "imports/cards.html", context | page | {"shown": shown})
+
+
+def _read_again(request: HttpRequest, kept: Upload) -> None:
+    if kept.state == State.READY:
+        form = WaysForm(request.POST, ways_taken(Packed(bytes(kept.data))))
+        if form.is_valid() and form.cleaned_data:
+            start_reading(kept, ways=form.cleaned_data)
 
 
 def _earlier(request: HttpRequest, me: Enrollment, source: UUID, *, kind: Kind) -> HttpResponse:

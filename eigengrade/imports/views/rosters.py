@@ -42,10 +42,12 @@ def roster(request: HttpRequest, me: Enrollment, upload: UUID | None = None) -> 
     encoding, found = encoding_form(query), layout_in(kept.summary)
     if problem := kept.problem or kept.summary.get("problem"):
         encoding.add_error(None, problem)
+    notices = kept.summary.get("plan", {}).get("notices", [])
     context = {
         **page,
         "encoding": encoding,
-        "columns": found and columns_form(query, found),
+        "columns": found
+        and columns_form(query, found, [notice["otherwise"] for notice in notices]),
         "plan": kept.summary.get("plan"),
     }
     return TemplateResponse(request, "imports/roster.html", context)

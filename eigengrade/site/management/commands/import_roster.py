@@ -3,22 +3,25 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
+from eigengrade.courses.models import Course
 from eigengrade.courses.roster import tables
 from eigengrade.courses.roster.columns import spaced
-from eigengrade.courses.roster.forms import MAPPABLE
-from eigengrade.courses.roster.importing import Plan, apply_import, plan_import
+from eigengrade.courses.roster.forms import MAPPABLE, OTHER_READINGS
+from eigengrade.courses.roster.importing import Plan, apply_import, plan_import, sections_of
 from eigengrade.courses.roster.reading import Layout, Roster, find_layout, read_roster
 from eigengrade.site.management.importing import add_import_arguments, course_named
 from eigengrade.web.refusals import Refused
 
 
 class Command(BaseCommand):
-    help = "Add and update a course's students from CSV, TSV or XLSX. A bad row stops all of it."
+    help = "Add and update a course's students from CSV or a spreadsheet. A bad row stops it all."
 
     def add_arguments(self, parser: CommandParser) -> None:
         add_import_arguments(parser)
         parser.add_argument("--skip-bad-rows", action="store_true", help="import the others")
         parser.add_argument("--no-header", action="store_true")
+        for name, label in OTHER_READINGS.items():
+            parser.add_argument(f"--{name}", action="store_true", help=str(label))
         parser.add_argument(
             "--column",
             action="append",
@@ -28,7 +31,7 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        course, roster = course_named(options["course"]), _read(options)
+        roster = _read(course := course_named(options["course"]), options)
         try:
             if options["dry_run"]:
                 plan = plan_import(course, roster)
@@ -43,21 +46,26 @@ class Command(BaseCommand):
     def _report(self, plan: Plan, verdict: str, *, as_json: bool) -> None:
         for row in plan.skipped:
             self.stderr.write(f"{row.where}: {row.reason}{' (bad row)' if row.is_bad else ''}")
+        warnings = [n.text + f" See --{n.otherwise}." * bool(n.otherwise) for n in plan.notices]
+        for warning in warnings:
+            self.stderr.write(warning)
         if as_json:
             names = ("student_id", "name", "email", "section")
             items = [{name: getattr(student, name) for name in names} for student in plan.students]
             skipped = [{"where": row.where, "reason": row.reason} for row in plan.skipped]
-            self.stdout.write(json.dumps({"items": items, "skipped": skipped}))
+            self.stdout.write(
+                json.dumps({"items": items, "skipped": skipped, "warnings": warnings})
+            )
         elif verdict:
             counts = f"{len(plan.new)} new, {len(plan.changed)} updated, {plan.unchanged} unchanged"
             self.stdout.write(f"{counts}, {len(plan.skipped)} skipped. {verdict}")
 
 
-def _read(options: dict[str, Any]) -> Roster:
+def _read(course: Course, options: dict[str, Any]) -> Roster:
     try:
         with options["file"].open("rb") as stream:
             table = tables.read_table(stream.read(tables.MAX_BYTES + 1), options["encoding"])
-        return read_roster(table, _layout(find_layout(table), options))
+        return read_roster(table, _layout(find_layout(table), options), sections_of(course))
     except OSError as error:
         raise CommandError(f"{options['file']}: {error.strerror}") from None
     except tables.Unreadable as error:
@@ -73,7 +81,8 @@ def _layout(found: Layout, options: dict[str, Any]) -> Layout:
         if field not in MAPPABLE or column not in places:
             raise CommandError(f"--column {given}: there is no such field or column.")
         columns[field] = places[column]
-    layout = Layout(None if options["no_header"] else found.header, columns)
+    otherwise = [name for name in OTHER_READINGS if options[name.replace("-", "_")]]
+    layout = Layout(None if options["no_header"] else found.header, columns, otherwise)
     if not layout.is_complete:
         raise CommandError(
             f"The header ({', '.join(headers)[:200]}) does not say which columns hold the name and "
