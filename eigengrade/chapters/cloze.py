@@ -21,6 +21,8 @@ _OPENING = r"\{\{[cC]([1-9]\d?(?:,[1-9]\d?)*+)::"
 _MARKS = re.compile(rf"{_OPENING}|\\(?!\{{\{{[cC]\d)[\\{{}}]|::|[{{}}]")
 _LITERAL = re.compile(
     r"(?P<fenced>^[ >]*+(?P<fence>`{3,}+(?![^\n]*`)|~{3,}+).*?(?:^[ >]*+(?P=fence)|\Z))"
+    # With a dollar sign, an indented line is more likely a list's, and holds a formula.
+    r"|(?P<indented>(?:\A|(?<=\n\n))(?:(?: {4}|\t)[^\n$]*+(?:\n|\Z))+)"
     r"|(?P<code>(?<![\\`])(?P<ticks>`++)(?:(?!\n\n).)+?(?<!`)(?P=ticks)(?!`))"
     r"|(?P<math>(?<!\\)(?:\$\$.+?(?<!\\)\$\$|\$(?!\s)[^$]+?(?<![\s\\])\$(?!\d)))",
     re.DOTALL | re.MULTILINE,
@@ -42,7 +44,7 @@ class Deletion:
     answer_end: int = 0
     end: int = 0
     hint: str = ""
-    within: str = ""  # "math", "code", "fenced", or blank in prose.
+    within: str = ""  # A group of `_LITERAL`, or blank in prose.
     inner: list["Deletion"] = field(default_factory=list)
 
 

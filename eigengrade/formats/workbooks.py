@@ -39,12 +39,8 @@ def read_sheets(data: bytes) -> Sheets:
     try:
         # Only openpyxl knows a number's format, and only calamine reads the other kinds.
         sheets = _filled(_xlsx_rows(data) if kind == "xlsx" else _other_rows(data))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for title, rows in sheets.items() if kind != "ods" else ():
-            for (top, column), (bottom, _) in (
-                book.get_sheet_by_name(title).merged_cell_ranges or ()
-            ):
-                _fill_down(rows, column, top + 1, bottom + 1)
+        if kind != "ods":  # calamine does not tell of its merged cells.
+            _fill_merged(sheets, CalamineWorkbook.from_filelike(io.BytesIO(data)))
         return _filled((title, *row) for title, rows in sheets.items() for row in rows)
     except (Broken, MemoryError, KeyboardInterrupt):
         raise
@@ -76,11 +72,18 @@ def _other_rows(data: bytes) -> Iterator[tuple[str, int, list[str]]]:
     wanted = SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible
     titles = [sheet.name for sheet in book.sheets_metadata if (sheet.typ, sheet.visible) == wanted]
     for title in titles[:_MOST_SHEETS]:
-        sheet = book.get_sheet_by_name(title)
+        sheet = book.get_sheet_by_name(title, load_merged_cells=False)
         if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > MOST_CELLS:
             raise Broken("too-many-cells")
         for line, values in enumerate(sheet.to_python(skip_empty_area=False), 1):
             yield title, line, [_as_shown(value, "") for value in values]
+
+
+def _fill_merged(sheets: Sheets, book: CalamineWorkbook) -> None:
+    for title, rows in sheets.items():
+        ranges = book.get_sheet_by_name(title, load_merged_cells=True).merged_cell_ranges
+        for (top, column), (bottom, _right) in ranges or ():
+            _fill_down(rows, column, top + 1, bottom + 1)
 
 
 def _fill_down(rows: Rows, column: int, first: int, last: int) -> None:

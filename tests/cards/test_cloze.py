@@ -19,6 +19,7 @@ def seen(markdown):
         ("`np.{{c1::mean}}(X)`", 1, "np.[…](X)", "np.mean(X)"),
         ("`a${{c1::x::part}} + b$y`", 1, "a$[part] + b$y", "a$x + b$y"),
         ("```\nX.{{c1::T}}\n\nb\n```\n{{c1::so}}", 1, "X.[…] b […]", "X.T b so"),
+        ("So\n\n    a\n    X.{{c1::T}}", 1, "So a X.[…]", "So a X.T"),
         ("{{c1::`k`}} is", 1, "[…] is", "k is"),
         ("A {{c1::one\n\ntwo\n\n- three}}", 1, "A […]", "A one two three"),
         ("un{{c1::super}}{{c1::vised}} f{{c1::(x)}}", 1, "un[…][…] f[…]", "unsupervised f(x)"),

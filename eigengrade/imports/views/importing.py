@@ -51,7 +51,7 @@ def _deck(
 ) -> HttpResponse:
     page = {"tab": tab, "title": _("Import cards")}
     if not upload:
-        lead = _("From an Anki package or text export, or from CSV or TSV with the front first.")
+        lead = _("From an Anki package or text export, or a spreadsheet with the front first.")
         earlier = card_imports(me.course, _owner(me, kind))[:_MOST_LISTED]
         texts = {**page, "lead": lead, "earlier": earlier}
         return upload_page(request, me, kind, texts, "imports/import_cards.html")
