@@ -18,7 +18,7 @@ from .models import Learner, OwnNote
 _MOST_DELETIONS = 20
 _CLOZE_FAULTS = {
     "unclosed": _("A deletion has no closing braces."),
-    "nested": _("A deletion cannot hold another."),
+    "nested": _("A deletion cannot be in a hint, or nested over 8 deep."),
     "empty": _("A deletion is empty."),
 }
 

@@ -30,7 +30,7 @@ def fill():
     from exercises import regrades
     from exercises.models import Evaluation, Exercise
     from tests.support.labs import HEIGHTS, heights
-    from tests.support.material import ANKI_TEXT, GIFT, MOODLE
+    from tests.support.material import ANKI_TEXT, GIFT, MOODLE, MOODLE_GRADES
     from tests.support.questions import QUESTIONS, question_form
     from tests.support.sources import DOUBLED, PCA, UNCENTERED
     from tests.web.conftest import Person
@@ -61,6 +61,8 @@ def fill():
     )
     bring(teacher, "bank/import/", MOODLE)
     bring(student, "cards/import/", ANKI_TEXT)
+    theirs = upload(teacher, "gradebook/return/", MOODLE_GRADES).url
+    teacher.browser.post(theirs, {"from4": "total", "download": ""})
     upload(teacher, "bank/import/", GIFT)
     student.send("lessons/kmeans/read/", csrfmiddlewaretoken="x" * 64)
     course.rewordings.create(exercise="unsupervised/pve", title={"en": "Sample title"})

@@ -57,7 +57,7 @@ def test_editing_keeps_the_schedule_and_deleting_keeps_the_log(mei, course):
         ({"back": "b"}, "Write the front"),
         ({"front": "a"}, "Write the back"),
         ({"front": "{{c1::a"}, "no closing braces"),
-        ({"front": "{{c1::{{c2::a}}}}"}, "cannot hold another"),
+        ({"front": "{{c1::a::{{c2::b}}}}"}, "cannot be in a hint"),
         ({"front": r"{{c1::$\oops$}}"}, "does not render"),
         ({"front": r"$\def\a{" + "x" * 200 + "}" + r"\a" * 200 + "$"}, "cannot define commands"),
         ({"front": "a" * 20_001, "back": "b"}, "at most 20000"),
