@@ -234,6 +234,7 @@ class Chapter(Contents):
     topics: list[Topic]
     summary: Lesson | None
     plans: dict[str, list[Week]] = field(default_factory=dict)
+    has_a_card_for_each_mistake: bool = False  # Then `verify` holds it to that.
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
 
     @property

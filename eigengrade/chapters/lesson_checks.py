@@ -21,7 +21,7 @@ def check_lessons(chapter: Chapter) -> Iterator[str]:
     for key in sorted(chapter.misconceptions.keys() - chapter.cleared_up_in.keys()):
         yield f"no lesson has {key} among its pitfalls"
     yield from chapter.vocabulary.strays()
-    yield from _dead_ends(chapter) if chapter.notes else ()
+    yield from _dead_ends(chapter) if chapter.has_a_card_for_each_mistake else ()
 
 
 def _dead_ends(chapter: Chapter) -> Iterator[str]:

@@ -20,13 +20,14 @@ from .quiz_files import load_questions
 from .vocabulary import load_vocabulary
 
 FORMAT = 1
+_CARDS = "card_for_each_mistake"
 
 
 def load_chapter(folder: Path) -> Chapter:
     """Raises ContentError, with every fault, unless all of the chapter is sound."""
     faults = Faults()
     table = faults.table(folder / "chapter.toml")
-    table.allow("format", "key", "language", "title", "topics", "cases")
+    table.allow("format", "key", "language", "title", "topics", "cases", _CARDS)
     faults.language = _language(table)
     if table.value("format", int) != FORMAT:
         table.fault(f"this version reads format = {FORMAT}")
@@ -40,7 +41,9 @@ def load_chapter(folder: Path) -> Chapter:
     summary = load_lesson(folder, SUMMARY, faults)
     chapter = Chapter(key, table.text("title"), topics, summary and replace(summary, chapter=key))
     chapter.plans.update(load_plans(folder, [t.key for t in topics], chapter.problems, faults))
-    chapter = replace(chapter, vocabulary=load_vocabulary(folder, faults))
+    has_cards = _CARDS in table and table.value(_CARDS, bool)
+    vocabulary = load_vocabulary(folder, faults)
+    chapter = replace(chapter, vocabulary=vocabulary, has_a_card_for_each_mistake=has_cards)
     _check_links(chapter, table)
     if faults:
         raise ContentError(list(dict.fromkeys(faults)))  # One text may stand for two languages.

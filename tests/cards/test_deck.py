@@ -14,7 +14,7 @@ from eigengrade.chapters.loading import load_chapter
 def test_the_chapter_has_every_term_and_a_card_for_each_misconception():
     chapter = chapters()["unsupervised"]
     notes = chapter.notes.values()
-    assert sum(bool(note.term) for note in notes) == 163
+    assert sum(bool(note.term) for note in notes) == 170
     assert sum(len(note.numbers) for note in notes) >= 300
     assert {key for note in notes for key in note.misconceptions} == set(chapter.misconceptions)
     for language in ("en", "zh-hant"):

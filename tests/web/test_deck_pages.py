@@ -29,7 +29,7 @@ def test_browsing_searches_both_languages_and_leaves_the_schedule_alone(mei):
 )
 def test_the_glossary_finds_a_term_by_any_of_its_names(mei, query, first):
     assert mei.visit("glossary/", q=query).context["terms"][0][0].name["en"] == first
-    assert len(mei.visit("glossary/").context["terms"]) == 163
+    assert len(mei.visit("glossary/").context["terms"]) == 170
 
 
 def test_a_private_cloze_makes_cards_that_nobody_else_sees(mei, jun, instructor):
