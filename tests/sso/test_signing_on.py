@@ -35,7 +35,7 @@ def test_a_first_sign_on_makes_an_account_with_no_password_and_no_rights(school,
     assert "You have a new account, b01." in school.sign_on(client, "b01").text
     user = User.objects.get()
     assert (who(client), user.name, user.email) == ("b01", "林美", "b01@example.edu")
-    assert not (user.has_usable_password() or user.is_teacher or user.enrollments.exists())
+    assert not any([user.has_usable_password(), user.is_teacher, user.enrollments.exists()])
 
 
 def test_the_subject_finds_the_account_and_the_address_never_does(school, mei):
