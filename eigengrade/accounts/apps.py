@@ -9,5 +9,6 @@ class AccountsConfig(AppConfig):
         from . import csrf, sessions  # noqa: PLC0415 (they need the models)
 
         user_logged_in.connect(sessions.renew)
+        user_logged_in.connect(sessions.note_sign_in)
         user_logged_in.connect(csrf.bind_to)
         user_logged_out.connect(csrf.unbind)

@@ -48,18 +48,32 @@ class SignUpForm(auth.UserCreationForm):  # type: ignore[type-arg]
         del self.fields["username"].widget.attrs["autofocus"]
 
 
-class ProfileForm(forms.ModelForm):  # type: ignore[type-arg]
-    # Whoever changes the address can reset the password, so an unattended browser must not do.
+class OwnerForm(forms.Form):
+    """For a change to the ways into an account, which an unattended browser must not make.
+
+    Guard its view with `password_or_recent_sign_in`, for an owner who has no password.
+    """
+
     current = forms.CharField(label=_("Your password"), strip=False, widget=forms.PasswordInput)
+
+    def __init__(self, *args: Any, owner: User, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.owner = owner
+        if not owner.has_usable_password():
+            del self.fields["current"]
+
+    def clean_current(self) -> None:
+        if not self.owner.check_password(self.cleaned_data["current"]):
+            raise forms.ValidationError(_("That is not your password."))
+
+
+class ProfileForm(OwnerForm, forms.ModelForm):  # type: ignore[type-arg]
+    """Whoever changes the address can reset the password."""
 
     class Meta:
         model = User
         fields = ("name", "email")
         labels = {"name": _("Name"), "email": _("Email")}
-
-    def clean_current(self) -> None:
-        if not self.instance.check_password(self.cleaned_data["current"]):
-            raise forms.ValidationError(_("That is not your password."))
 
 
 class TokenForm(forms.Form):

@@ -6,12 +6,13 @@ from uuid import UUID
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import views as auth
+from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse_lazy
 from django.utils import timezone
+from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from eigengrade.web.conflicts import versioned
@@ -24,6 +25,7 @@ from .models import User
 from .password_links import password_links
 from .password_reset import ResetForm, mail_works
 from .services import issue_tokens
+from .sessions import password_or_recent_sign_in
 
 _MAILS_PER_WINDOW = 3
 
@@ -48,9 +50,10 @@ def revoke_token(request: HttpRequest, token: UUID) -> HttpResponse:
     return redirect("account")
 
 
+@password_or_recent_sign_in
 def profile(request: HttpRequest) -> HttpResponse:
     user = User.objects.get(pk=caller(request).pk)
-    form = versioned(ProfileForm(posted(request), instance=user))
+    form = versioned(ProfileForm(posted(request), instance=user, owner=user))
     if form.is_valid():
         form.save()
         messages.success(request, _("Saved."))
@@ -58,9 +61,18 @@ def profile(request: HttpRequest) -> HttpResponse:
     return render(request, "form.html", {"title": _("Name and email"), "form": form})
 
 
+@method_decorator(password_or_recent_sign_in, "dispatch")
 class ChangePassword(auth.PasswordChangeView):
-    template_name, title = "form.html", gettext_lazy("Change your password")
+    template_name = "form.html"
     success_url = reverse_lazy("account")
+
+    def get_form_class(self) -> Any:
+        return PasswordChangeForm if caller(self.request).has_usable_password() else SetPasswordForm
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        has_one = caller(self.request).has_usable_password()
+        title = _("Change your password") if has_one else _("Set your password")
+        return super().get_context_data(**context) | {"title": title}
 
     def form_valid(self, form: Any) -> HttpResponse:
         messages.success(

@@ -7,6 +7,8 @@ from typing import Any
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+from eigengrade.sso import provider
+
 from . import datadir, service_urls
 
 env = environ.FileAwareEnv()  # Any variable can be read from the file that NAME_FILE names.
@@ -106,12 +108,15 @@ if HAS_MAIL:
 DEFAULT_FROM_EMAIL = _text("EIGENGRADE_MAIL_FROM") or "eigengrade@localhost"
 EMAIL_TIMEOUT = 10
 
+SSO_PROVIDER = provider.configured(_text)
+
 INSTALLED_APPS = [
     "eigengrade.site",
     "eigengrade.dashboard",
     "eigengrade.imports",
     "eigengrade.exams",
     "eigengrade.threads",
+    "eigengrade.sso",
     "eigengrade.gradebook",
     "exercises",
     "quizzes",

@@ -22,6 +22,7 @@ _APPS = (
     "eigengrade.imports",
     "eigengrade.exams",
     "eigengrade.threads",
+    "eigengrade.sso",
     "eigengrade.dashboard",
 )
 _URLS = [import_module(f"{app}.urls") for app in _APPS]

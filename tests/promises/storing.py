@@ -94,6 +94,7 @@ def fill():
     Client().post(f"/api/v1/courses/{course.id}/notebook/connections/")
     applicant = User.objects.create_user("sample-applicant")
     course.applications.create(user=applicant, name="Sample applicant", student_id="0")
+    applicant.school_accounts.create(issuer="https://example.edu", subject="1", label="sample")
     student.visit("cards.apkg")
     Client().post("/login/", {"username": "sample", "password": "wrong"})
     SiteKey.objects.create(fingerprint=SiteKey.of_this_process())

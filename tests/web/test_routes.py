@@ -45,6 +45,9 @@ SITE = {
     "site/accounts/<user>/link/ site/status/": ADMINISTRATOR,
     "files/<name>": MEMBERS,
     "metrics": set(),  # It has a token of its own.
+    # These five are not there without a provider. tests/sso tries them with one.
+    "login/school/ login/school/done/ account/school/link/ account/school/unlink/": set(),
+    "site/accounts/<user>/unlink/": set(),
     "submissions/<id>/ submissions/<id>/result/ api/v1/submissions/<id>/": OWNER | STAFF,
     "submissions/<id>/result/<case>/output.svg": OWNER | STAFF,
     "submissions/<id>/result/<case>/valid.svg": OWNER | STAFF,
