@@ -102,7 +102,7 @@ def _given(posed: Posed) -> object:
 
 
 def _rekeyed(old: Posed, new: Posed) -> Posed:
-    old = replace(old, remarks=new.remarks)
+    old = replace(old, remarks=new.remarks, is_all_or_nothing=new.is_all_or_nothing)
     if not old.is_choice:  # Its options were never shown.
         return replace(old, options=new.options, tolerance=new.tolerance, matching=new.matching)
     now = _counterparts(old.options, new.options)

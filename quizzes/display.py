@@ -27,6 +27,7 @@ def shown(answer: Answer, *, is_revealed: bool, in_full: bool = False) -> Json:
         "kind": posed.kind,
         "prompt": posed.prompt[language],
         "points": float(posed.points),
+        "is_all_or_nothing": posed.is_all_or_nothing,
         "figure": posed.figure or None,
         "options": [{"id": id, "text": option.text[language]} for id, option in choices.items()],
         "answer": response,

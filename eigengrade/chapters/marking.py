@@ -46,7 +46,13 @@ def _first_match(posed: Posed, reading: Decimal | str) -> list[Option]:
 
 def _marked(posed: Posed, chosen: list[Option]) -> Marked:
     credit = sum(map(posed.weight_of, chosen), Fraction(0))
-    return Marked(min(max(credit, Fraction(0)), Fraction(1)), chosen)
+    return Marked(_bounded(posed, credit), chosen)
+
+
+def _bounded(posed: Posed, credit: Fraction) -> Fraction:
+    if posed.is_all_or_nothing:
+        return Fraction(credit >= 1)
+    return min(max(credit, Fraction(0)), Fraction(1))
 
 
 def _matches(posed: Posed, option: Option, typed: Decimal | str) -> bool:

@@ -45,8 +45,17 @@ def parser(math: Callable[[str, dict[str, Any]], str]) -> MarkdownIt:
         MarkdownIt("commonmark", {"html": False})
         .enable("table")
         .use(cjk_friendly)
-        .use(dollarmath_plugin, allow_space=False, allow_digits=False, renderer=math)
+        .use(
+            dollarmath_plugin,
+            allow_space=False,
+            allow_digits=False,
+            double_inline=True,
+            renderer=math,
+        )
     )
+    # Within a sentence, $$ means what $ does.
+    rules = markdown.renderer.rules  # type: ignore[attr-defined]
+    rules["math_inline_double"] = rules["math_inline"]
     markdown.block.ruler.before("table", "in_time", _in_time)
     markdown.inline.ruler.before("text", "in_time", _in_time)
     return markdown

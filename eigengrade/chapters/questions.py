@@ -19,6 +19,7 @@ _USUAL = {
     "remarks": {},
     "keeps_order": False,
     "matching": "",
+    "is_all_or_nothing": False,
 }
 
 
@@ -48,6 +49,7 @@ class Posed:
     remarks: dict[str, Text] = field(default_factory=dict)  # Feedback on the whole, by outcome.
     keeps_order: bool = False
     matching: str = ""  # "any-case" or "same-case" make a short text's answers patterns.
+    is_all_or_nothing: bool = False
 
     @property
     def is_choice(self) -> bool:

@@ -5,7 +5,9 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
+from html import escape
 from string import ascii_uppercase
+from textwrap import dedent
 
 from .answers import checked
 from .containers import check_count
@@ -34,15 +36,16 @@ def read(text: str) -> Reading[Question]:
 
 def _drafts(text: str) -> Iterator[_Draft]:
     draft, count, follows_blank = None, 0, False
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
-        if not line:
+    for number, typed in enumerate(text.split("\n"), 1):
+        if not (line := typed.strip()):
             follows_blank = True
             continue
         key, option = KEY.match(line), _OPTION.match(line)
         letter = _letter(option[1]) if option else ""
         # A stem may begin as "K. Pearson" or "e.g." does, but options begin at A.
         is_option = option and (letter == "A" or (draft and draft.options))
-        if not draft or (not (key or is_option) and (draft.options or follows_blank)):
+        is_apart = follows_blank and not typed[0].isspace()
+        if not draft or (not (key or is_option) and (draft.options or is_apart)):
             yield from [draft] if draft else []
             draft, count = _Draft(number), count + 1
             check_count(count)
@@ -54,7 +57,7 @@ def _drafts(text: str) -> Iterator[_Draft]:
         elif option and is_option:
             draft.options.append((letter, option[2]))
         else:
-            draft.stem.append(line)
+            draft.stem.append(typed.rstrip())
     yield from [draft] if draft else []
 
 
@@ -73,9 +76,19 @@ def _question(draft: _Draft, entry: Entry) -> Question:
     options = [
         Answer(entry.prose(text, "plain"), Fraction(at == key)) for at, text in draft.options
     ]
-    return Question(
-        "single", entry.prose("\n".join(draft.stem), "plain"), options, keeps_order=True
-    )
+    return Question("single", _prompt(draft.stem, entry), options, keeps_order=True)
+
+
+def _prompt(stem: list[str], entry: Entry) -> str:
+    """Indents make code of all but the first line, and of that too if it opens a block."""
+    first, *rest = dedent("\n".join(stem)).split("\n")
+    indented = next((line.strip() for line in rest if line[:1].isspace()), "")
+    if not indented or entry.takes("indents-as-prose", indented):
+        return entry.prose("\n".join(map(str.strip, stem)), "plain")
+    if rest[0][:1].isspace() and first.endswith((":", "{")):
+        first, rest = "", [first, *rest]
+    code = escape(dedent("\n".join(rest)))
+    return f"{entry.prose(first, 'plain')}\n\n{entry.prose(f'<pre>{code}</pre>', 'html')}".strip()
 
 
 def _letter(text: str) -> str:

@@ -41,6 +41,7 @@ def posed_from(question: Question) -> Posed:
         remarks={outcome: _both(text) for outcome, text in question.remarks.items()},
         keeps_order=question.keeps_order,
         matching=matching if question.kind == "text" else "",
+        is_all_or_nothing=question.is_all_or_nothing,
     )
 
 
@@ -59,6 +60,7 @@ def question_from(posed: Posed, language: str, title: str, category: str) -> Que
         remarks={outcome: text[language] for outcome, text in posed.remarks.items()},
         keeps_order=posed.keeps_order,
         minds_case=posed.matching == "same-case",
+        is_all_or_nothing=posed.is_all_or_nothing,
     )
 
 

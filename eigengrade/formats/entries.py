@@ -13,7 +13,8 @@ from urllib.parse import unquote
 from eigengrade.chapters.limits import LONGEST, OverLimit, check_text
 
 from .containers import check_count
-from .formulas import tidied, with_formulas
+from .doubts import OTHER_WAYS, is_asked
+from .formulas import dollars_escaped, tidied, with_formulas
 from .html_in import lenient, markdown_of
 from .records import Broken, Place, Reading, Remark, Skip
 
@@ -34,7 +35,13 @@ class Entry:
         self.length = 0
 
     def warn(self, key: str, detail: str = "") -> None:
-        self.warnings[key, detail[:120]] = None
+        if key not in OTHER_WAYS or all(key != told for told, _ in self.warnings):
+            self.warnings[key, detail[:120]] = None
+
+    def takes(self, way: str, detail: str) -> bool:
+        """Notes a doubt, and says whether the less likely way was asked for."""
+        self.warn(way, detail)
+        return is_asked(way)
 
     def prose(self, text: str, syntax: str, fetch: Fetch = lambda name: None) -> str:
         """Markdown, from "html", "plain", "markdown", or anything else for text with some tags."""
@@ -51,7 +58,7 @@ class Entry:
             raise Skip("too-long")
         if syntax == "markdown":
             text = re.sub(r"@@PLUGINFILE@@[^\s)]+", lambda m: locate(m[0]) or m[0], text)
-            markdown = tidied(with_formulas(text, self.warn, str))
+            markdown = tidied(with_formulas(text, self.warn, dollars_escaped))
         else:
             html = escape(text, quote=False) if syntax == "plain" else text
             markdown = markdown_of(html if syntax == "html" else lenient(html), locate, self.warn)
@@ -81,7 +88,8 @@ def entry_in(reading: Reading[Any], place: Place) -> Iterator[Entry]:
     except Broken as broken:
         raise Broken(broken.remark.key, broken.remark.detail, place) from None
     else:
-        reading.warnings += [Remark(place, *warning) for warning in entry.warnings]
+        for key, detail in entry.warnings:
+            reading.warnings.append(Remark(place, f"{key}-taken" if is_asked(key) else key, detail))
         reading.files |= entry.files
         reading.length += entry.length
         if reading.length > _LONGEST_READING:

@@ -7,6 +7,8 @@ from math_core import LatexError
 
 from eigengrade.chapters.markup import check_formulas
 
+from .doubts import is_asked
+
 # Invisible. It parts a dollar sign or a star from a neighbor that would stop it being markup.
 JOINER = "\u2060"
 
@@ -18,9 +20,14 @@ MARKED = re.compile(
     r"|\[\$\$\](?P<anki_display>[^$]+?)\[/\$\$\]"
     r"|\$\$(?P<doubled>[^$]++)\$\$"
 )
+# What may be a formula between single dollar signs. R's df$x and a shell's $A/$B are not.
 FORMULA = re.compile(
-    MARKED.pattern + r"|(?<![\\\d])\$(?![\s~=])(?P<single>[^$\n]++)(?<![\s\\])\$(?!\d)"
+    MARKED.pattern
+    + r"|(?<![\\0-9A-Za-z_.)\]`])\$(?![\s~=])(?P<single>[^$\n`]++)(?<![\s\\/:])\$(?!\d)"
 )
+_CODE = r"(?P<code>```(?:[^`]|`(?!``))*+```|`[^`\n]++`)"
+_CODE_OR_FORMULA = re.compile(f"{_CODE}|{FORMULA.pattern}")
+_CODE_OR_DOLLAR = re.compile(rf"{_CODE}|(?<!\\)\$")
 _MARKUP = re.compile(r"[`$*]|\\(?![^\W_]| )|&(?=#?\w+;)|\](?=[(:\[])|<(?=\w+:)|_+")
 _BLOCK_MARK = re.compile(
     r"^( *\d+)(?=[.)](?: |$))|^( *)(?=#+(?: |$)|>|[-+](?: |$)|[-=~]+ *$|~~~|___+ *$)", re.M
@@ -32,13 +39,21 @@ Warn = Callable[[str, str], None]
 def with_formulas(text: str, warn: Warn, other: Callable[[str], str] | None = None) -> str:
     """`other` is for what lies between formulas. By default it is escaped."""
     pieces, start, other = [], 0, other or escaped
-    for found in FORMULA.finditer(text):
+    for found in _CODE_OR_FORMULA.finditer(text):
         kind = found.lastgroup or ""
+        if kind == "single":
+            warn("dollars-as-math", found[0])
+        if kind == "code" or (kind == "single" and not is_asked("dollars-as-math")):
+            continue
         # Moodle's authors write $$ within a sentence, where a display would break it up.
         is_display = "display" in kind or (kind == "doubled" and found[0] == text)
         pieces += [other(text[start : found.start()]), formula(found[kind], warn, is_display)]
         start = found.end()
     return "".join(pieces) + other(text[start:])
+
+
+def dollars_escaped(markdown: str) -> str:
+    return _CODE_OR_DOLLAR.sub(lambda found: found["code"] or r"\$", markdown)
 
 
 def formula(latex: str, warn: Warn, is_display: bool = False) -> str:

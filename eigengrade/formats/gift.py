@@ -92,7 +92,8 @@ def _paragraphs(text: str) -> Iterator[tuple[int, str]]:
     first = 0
     for number, line in enumerate([*text.split("\n"), ""], 1):
         start = line.lstrip()[:10].upper()
-        if lines and start in ("", "$CATEGORY:"):
+        is_next = start.startswith("::") and lines and lines[-1].rstrip().endswith("}")
+        if lines and (is_next or start in ("", "$CATEGORY:")):
             yield first, "\n".join(lines)
             lines = []
         if start == "$CATEGORY:":
@@ -106,6 +107,8 @@ def _formulas(raw: str) -> Iterator[re.Match[str]]:
     """Not what only looks like one, by reaching from a question into its answers."""
     for found in _MATH.finditer(raw):
         bare = _ESCAPE.sub("", found[0])
+        if found["single"] and re.search(r"\s~", bare):
+            continue
         if bare.count("{") == bare.count("}") and not re.search(r"\{\s*[=~#]", bare):
             yield found
 
@@ -159,17 +162,41 @@ class _Reader:
             if_wrong, if_right = map(self._prose, feedback.partition("#"))
             both = (if_right, if_wrong) if is_true else (if_wrong, if_right)
             return "truth", answers.true_or_false(is_true, *both)
+        inside = self._without_signs(inside)
         parts = _parts(inside)
         if "~" in inside.mask:
             choices = [Answer(self._prose(t), share, self._prose(why)) for share, t, why in parts]
             shares = [choice.weight for choice in choices if choice.weight > 0]
-            return "multiple" if len(shares) > 1 and max(shares) < 1 else "single", choices
+            is_shared = len(shares) > 1 and max(shares) < 1
+            if is_shared or all(inside.mask[at] != "=" for at in _starts(inside)):
+                return "multiple", choices
+            if shares.count(Fraction(1)) > 1:
+                self._entry.warn("several-keys")
+            return "single", choices
         if "=" in inside.mask and any("->" in text.mask for _, text, _ in parts):
             raise Skip("kind", "matching")
         texts = [_SYNTAX.sub("", text.plain, 1).strip() for _, text, _ in parts]
         return "text", [
             Answer(t, p[0], self._prose(p[2])) for t, p in zip(texts, parts, strict=True)
         ]
+
+    def _without_signs(self, inside: _Text) -> _Text:
+        """Masks an = or ~ that is likelier a sign, as in "K = 3", than the start of an answer."""
+        lines = [line.strip() for line in inside.mask.split("\n") if line.strip()]
+        if len(lines) > 1 and all(line[0] in "=~" for line in lines):
+            marks = "=~"
+        elif "~" in inside.mask and inside.mask.count("=") > 1:
+            marks = "="
+        else:
+            return inside
+        sign = re.compile(rf"(?<=\S )[{marks}](?= )|(?<=\S)[{marks}](?=\S)")
+        starts = set(_starts(inside))
+        signs = [found.start() for found in sign.finditer(inside.mask) if found.start() in starts]
+        mask = sign.sub(".", inside.mask)
+        if not signs or not re.search("=|~%", mask):
+            return inside
+        around = " ".join(inside.raw[max(0, signs[0] - 10) : signs[0] + 10].split())
+        return inside if self._entry.takes("marks-as-answers", around) else _Text(inside.raw, mask)
 
     def _number(self, share: Fraction, text: _Text, feedback: _Text) -> Answer:
         low, is_range, high = text.plain.partition("..")
@@ -187,8 +214,7 @@ class _Reader:
         )
 
 
-def _parts(inside: _Text) -> list[tuple[Fraction, _Text, _Text]]:
-    """Each answer's weight, text and feedback."""
+def _starts(inside: _Text) -> list[int]:
     marks = [found.start() for found in re.finditer("[=~]", inside.mask)]
     if len(marks) > _MOST_MARKS:
         raise Skip("too-long")
@@ -200,8 +226,13 @@ def _parts(inside: _Text) -> list[tuple[Fraction, _Text, _Text]]:
         is_midline = so_far.rpartition("\n")[2].strip()
         if not (is_by_line and is_midline and "#" in so_far and inside.mask[at] == "="):
             starts.append(at)
+    return starts
+
+
+def _parts(inside: _Text) -> list[tuple[Fraction, _Text, _Text]]:
+    """Each answer's weight, text and feedback."""
     parts = []
-    for start, end in pairwise([*starts, len(inside.raw)]):
+    for start, end in pairwise([*_starts(inside), len(inside.raw)]):
         mark, part = inside.mask[start : start + 1], inside[start:end]
         share, part = Fraction(mark != "~"), part[mark in ("=", "~") :]
         if given := _WEIGHT.match(part.raw):

@@ -110,7 +110,9 @@ class _Writer:
             case "img":
                 return self._image(node.attributes)
             case "a":
-                return self._link(self.inside(node), node.attributes.get("href", ""))
+                label = self.inside(node)
+                before, after = (" " * edge.isspace() for edge in (label[:1], label[-1:]))
+                return before + self._link(label, node.attributes.get("href", "")) + after
             case "code":
                 return code(" ".join(node.text.split())) if node.text.strip() else ""
             case "pre":

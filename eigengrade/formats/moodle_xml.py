@@ -3,6 +3,7 @@
 import base64
 import re
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from eigengrade.chapters import typed_answers
@@ -27,6 +28,11 @@ _REMARKS = {
     "wrong": "incorrectfeedback",
 }
 _SYNTAXES = {"html": "html", "plain_text": "plain", "markdown": "markdown"}
+_WEIGHTS = {
+    *(Fraction(tenths, 10) for tenths in range(11)),
+    *(Fraction(1, parts) for parts in (*range(2, 10), 20)),
+    *map(Fraction, ("2/3", "3/4", "5/6")),
+}
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -66,6 +72,11 @@ def write(questions: Iterable[Question], file_named: Callable[[str], bytes | Non
         _write(element := Element("question", type=_TYPES[question.kind]), question, prose)
         append(element)
     return bytes(written + b"</quiz>")
+
+
+def unlisted(weights: Iterable[Fraction]) -> list[str]:
+    """In percent, those that are not on Moodle's list."""
+    return [answers.percent(w) for w in dict.fromkeys(weights) if abs(w) not in _WEIGHTS]
 
 
 def _question(element: Element, category: str, entry: Entry) -> Question:

@@ -9,7 +9,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from .records import Answer, Broken, Card, Place, Question, Reading, Remark
+from .doubts import OTHER_WAYS
+from .records import Answer, Broken, Card, Group, Place, Question, Reading, Remark
 
 PAGE = 20
 _MOST_REMARKS, _MOST_BYTES = 500, 30 * 2**20
@@ -28,10 +29,17 @@ def pack(read: Reader, data: bytes, encoding: str) -> bytes:
         for number, start in enumerate(range(0, len(reading.items) or 1, PAGE), 1):
             page = [asdict(item) for item in reading.items[start : start + PAGE]]
             archive.writestr(f"pages/{number}", json.dumps(page, default=str))
+        doubts = {remark.key.removesuffix("-taken") for remark in reading.warnings}
+        archive.writestr("ways", json.dumps([way for way in OTHER_WAYS if way in doubts]))
+        choices = dict(key.split("=") for key in sorted(doubts) if "=" in key)
+        archive.writestr("choices", json.dumps(choices))
         for name, content in reading.files.items():
             archive.writestr(f"files/{name}", content)
     if packed.tell() > _MOST_BYTES:
         raise Broken("too-much")
+    if choices or doubts.intersection(OTHER_WAYS):
+        with zipfile.ZipFile(packed, "a", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("source", data)
     return packed.getvalue()
 
 
@@ -44,6 +52,24 @@ class Packed:
             for member in self._zip.infolist()
             if member.filename.startswith("files/")
         }
+
+    @property
+    def ways(self) -> list[str]:
+        """The other ways in which its file could be read."""
+        return json.loads(self._zip.read("ways")) if "ways" in self._zip.namelist() else []
+
+    @property
+    def choices(self) -> dict[str, str]:
+        """What was taken where there are several, such as for the separator."""
+        return json.loads(self._zip.read("choices")) if "choices" in self._zip.namelist() else {}
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return "source" in self._zip.namelist()
+
+    def source(self) -> bytes:
+        """It is kept only if it is in doubt."""
+        return self._zip.read("source")
 
     def remarks(self, name: str) -> list[Remark]:
         """The first of those that are "skipped", or of the "warnings"."""
@@ -71,4 +97,6 @@ def _card(fields: dict[str, Any]) -> Card:
 
 def _question(fields: dict[str, Any]) -> Question:
     answers = [Answer(**a | {"weight": Fraction(a["weight"])}) for a in fields["answers"]]
-    return replace(Question(**fields), answers=answers, points=Decimal(fields["points"]))
+    group = Group(*fields["group"]) if fields.get("group") else None
+    read = {"answers": answers, "points": Decimal(fields["points"]), "group": group}
+    return Question(**fields | read)

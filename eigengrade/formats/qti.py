@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from . import answers
 from .containers import Archive, line_of, text_of, xml_of
 from .entries import Entry, Fetch, entry_in
-from .records import Answer, Broken, Place, Question, Reading, Remark, Skip
+from .records import Answer, Broken, Group, Place, Question, Reading, Remark, Skip
 
 _KINDS = {
     "multiple_choice_question": "single",
@@ -25,6 +28,8 @@ _KINDS = {
     "cc.essay.v0p1": "essay",
 }
 _REMARKS = {"always": "general_fb", "right": "correct_fb", "wrong": "general_incorrect_fb"}
+_ELSEWHERE = {"selection": "bank-elsewhere", "bankentry_item": "entry-elsewhere"}
+_PASSAGE, _TEXT = "parent_stimulus_item_ident", "text_only_question"
 _FILE_BASE = re.compile(r"^\$IMS[-_]CC[-_]FILEBASE\$/")
 
 
@@ -61,26 +66,59 @@ def read_package(archive: Archive) -> Reading[Question]:
     return reading
 
 
+class _Found(NamedTuple):
+    element: Element
+    category: str
+    group: Group | None = None
+    points: str = ""  # That its group gives each question.
+
+
 def _read_into(reading: Reading[Question], root: Element, member: str, fetch: Fetch) -> None:
-    for element, category in _walk(root, ()):
-        place = Place(line_of(element), member=member)
-        if element.tag == "selection":
-            reading.warnings.append(Remark(place, "bank-elsewhere"))
-            continue
-        with entry_in(reading, place) as entry:
-            reading.items.append(answers.checked(_Item(element, entry, fetch).question(category)))
+    items = {item.get("ident"): item for item in root.iter("item") if item.get("ident")}
+    passages = {item: items.get(_facts(item).get(_PASSAGE)) for item in root.iter("item")}
+    shared = set(passages.values())
+    for found in _walk(root, ()):
+        place = Place(line_of(found.element), member=member)
+        if elsewhere := _ELSEWHERE.get(found.element.tag):
+            reading.warnings.append(Remark(place, elsewhere))
+        elif found.element not in shared or _facts(found.element).get("question_type") != _TEXT:
+            with entry_in(reading, place) as entry:
+                item = _Item(found.element, entry, fetch)
+                question = item.question(found.category, passages[found.element])
+                points = answers.number(found.points) if found.points else question.points
+                question = replace(question, group=found.group, points=points)
+                reading.items.append(answers.checked(question))
 
 
-def _walk(parent: Element, titles: tuple[str, ...]) -> Iterator[tuple[Element, str]]:
+def _walk(parent: Element, titles: tuple[str, ...]) -> Iterator[_Found]:
     """Items, and draws from a bank in place of items, each with the titles above it."""
+    group, points = None, ""
+    if (selection := parent.find("selection_ordering/selection")) is not None:
+        points = selection.findtext(".//points_per_item", "").strip()
+        if draw := re.fullmatch(
+            r"\s*([1-9][0-9]{0,3})\s*", selection.findtext("selection_number", "")
+        ):
+            quiz = "/".join(titles[:-1] if parent.get("title") else titles)
+            name = f"{parent.get('ident')} {line_of(selection)}"
+            group = Group(" ".join(quiz.split())[-200:], name, int(draw[1]))
     for child in parent:
-        if child.tag == "item":
-            yield child, "/".join(titles)
+        if child.tag in ("item", "bankentry_item"):
+            yield _Found(child, "/".join(titles), group, points)
         elif child.tag in ("assessment", "objectbank", "section"):
             title = child.get("title") or _fields(child, "qtimetadata").get("bank_title")
             if child.tag == "section" and child.find(".//item") is None:
-                yield from ((draw, "") for draw in child.findall("selection_ordering/selection"))
+                yield from (
+                    _Found(draw, "") for draw in child.findall("selection_ordering/selection")
+                )
             yield from _walk(child, (*titles, title) if title else titles)
+
+
+def _facts(item: Element) -> dict[str, str]:
+    return _fields(item, "itemmetadata/qtimetadata")
+
+
+def _stem(item: Element) -> list[Element]:
+    return [*item.findall("presentation/material"), *item.findall("presentation/flow/material")]
 
 
 def _fields(element: Element, path: str) -> dict[str, str]:
@@ -90,23 +128,33 @@ def _fields(element: Element, path: str) -> dict[str, str]:
     }
 
 
+def _score(rule: Element) -> Decimal:
+    return answers.number(rule.findtext("setvar") or "0")
+
+
 class _Item:
     def __init__(self, item: Element, entry: Entry, fetch: Fetch) -> None:
         self._item, self._entry, self._fetch = item, entry, fetch
         self._feedback = {part.get("ident"): part for part in item.findall("itemfeedback")}
         self._rules = item.findall("resprocessing/respcondition")
 
-    def question(self, category: str) -> Question:
-        fields = _fields(self._item, "itemmetadata/qtimetadata")
+    def question(self, category: str, passage: Element | None) -> Question:
+        """A passage goes with each of its questions, since a pool may draw any of them."""
+        fields = _facts(self._item)
         type_ = fields.get("question_type") or fields.get("cc_profile") or "?"
+        blanks = self._item.findall("presentation//response_lid")
+        if type_ == "fill_in_multiple_blanks_question" and len(blanks) == 1:
+            name = blanks[0].get("ident", "").removeprefix("response_")
+            texts = (label.findtext(".//mattext", "") for label in blanks[0].iter("response_label"))
+            given = [Answer(text.strip().replace("*", r"\*"), Fraction(1)) for text in texts]
+            prompt = self._prose(*_stem(self._item)).replace(f"[{name}]", r"\_" * 5)
+            points = answers.number(fields.get("points_possible") or "1")
+            return Question("text", prompt, given, self._item.get("title", ""), category, points)
         if not (kind := _KINDS.get(type_)):
             raise Skip("kind", type_.removesuffix("_question"))
         if len(self._rules) > 300:
             raise Skip("too-long")
-        stem = [
-            *self._item.findall("presentation/material"),
-            *self._item.findall("presentation/flow/material"),
-        ]
+        stem = [*([] if passage is None else _stem(passage)), *_stem(self._item)]
         readers: dict[str, Callable[[], list[Answer]]] = {
             "numeric": self._numbers,
             "text": self._texts,
@@ -122,6 +170,8 @@ class _Item:
             points=answers.number(fields.get("points_possible") or "1"),
             remarks={outcome: self._told(ident) for outcome, ident in _REMARKS.items()},
             keeps_order="true_false" in type_,
+            is_all_or_nothing=kind == "multiple"
+            and fields.get("scoring_algorithm") == "AllOrNothing",
         )
 
     def _choices(self, *, is_multiple: bool) -> list[Answer]:
@@ -185,10 +235,18 @@ class _Item:
             found.append(Answer(answers.plain(value), self._share(rule), self._why(rule), interval))
         return found
 
-    def _share(self, rule: Element) -> Fraction:
+    @cached_property
+    def _full_score(self) -> Decimal:
+        """Where points vary by answer, New Quizzes gives points, though it declares percent."""
         outcome = self._item.find("resprocessing/outcomes/decvar")
-        most = answers.number("100" if outcome is None else outcome.get("maxvalue", "100")) or 100
-        return answers.weight(f"{100 * answers.number(rule.findtext('setvar') or '0') / most:f}")
+        most = answers.number("100" if outcome is None else outcome.get("maxvalue", "100"))
+        facts, best = _facts(self._item), max(map(_score, self._rules), default=0)
+        points = answers.number(facts.get("points_possible") or "0")
+        is_single = _KINDS.get(facts.get("question_type", "")) == "single"
+        return points if is_single and 0 < best <= points and best != most else most or Decimal(100)
+
+    def _share(self, rule: Element) -> Fraction:
+        return answers.weight(f"{100 * _score(rule) / self._full_score:f}")
 
     def _why(self, rule: Element) -> str:
         links = (link.get("linkrefid") for link in rule.findall("displayfeedback"))

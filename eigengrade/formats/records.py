@@ -42,6 +42,14 @@ class Answer:
     interval: str = ""  # Of a number, as in `eigengrade.chapters.typed_answers.in_interval`.
 
 
+class Group(NamedTuple):
+    """Questions of which a quiz draws some."""
+
+    quiz: str  # The category of the quiz's other questions.
+    name: str
+    draw: int
+
+
 @dataclass(frozen=True)
 class Question:
     """Its prose is Markdown with math between dollar signs, and links to `Reading.files`."""
@@ -57,6 +65,8 @@ class Question:
     )  # By `eigengrade.chapters.questions.OUTCOMES`.
     keeps_order: bool = False
     minds_case: bool = False
+    is_all_or_nothing: bool = False
+    group: Group | None = None
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from quizzes.bank import Bank
 
 from .grades import Choice, Source
 from .lms_gradebook import TheirGradebook
+from .questions import unfit_for_moodle
 from .wording import REASONS
 
 
@@ -54,7 +55,21 @@ class ExportForm(forms.Form):
     def __init__(self, data: Any, bank: Bank) -> None:
         super().__init__(data)
         quizzes = [(key, quiz.title) for key, quiz in bank.quizzes.items()]
+        self._bank = bank
+        if data and "anyway" in data:
+            self._offer_anyway()
         self.fields["quiz"].choices = [("", _("Your questions")), *quizzes]  # type: ignore[attr-defined]
+
+    def clean(self) -> None:
+        given = self.cleaned_data
+        if given.pop("anyway", False) or self.errors:
+            return
+        if warnings := unfit_for_moodle(self._bank, given["quiz"], given["language"]):
+            self._offer_anyway()
+            raise forms.ValidationError(warnings[:20])
+
+    def _offer_anyway(self) -> None:
+        self.fields["anyway"] = forms.BooleanField(label=_("Export them anyway"), required=False)
 
 
 class _SharedSelect(forms.Widget):

@@ -14,13 +14,14 @@ from django.utils.translation import gettext_lazy
 
 from eigengrade.accounts import audit
 from eigengrade.accounts.models import Action, User
+from eigengrade.chapters.markup import excerpt
 from eigengrade.chapters.questions import Posed
 from eigengrade.chapters.variants import Question as Asked
 from eigengrade.courses.models import Course, Enrollment
 from eigengrade.formats import moodle_xml
 from eigengrade.formats.containers import MOST_ITEMS
 from eigengrade.formats.convert import posed_from, question_from
-from eigengrade.formats.records import Question, Reading
+from eigengrade.formats.records import Group, Question, Reading
 from eigengrade.web.refusals import Invalid
 from quizzes.bank import Bank
 from quizzes.forms.quizzes import MOST_ASKED
@@ -31,6 +32,8 @@ from .files import files_for, keep_files
 
 _MOST_POOLED, _MOST_QUIZZES = 500, 100
 _MOST_SECONDS = 120  # Of CPU time, to draw an export's variants.
+
+Pools = dict[Group | None, list[str]]
 
 
 def new_questions(course: Course, reading: Reading[Question]) -> list[OwnQuestion]:
@@ -48,7 +51,7 @@ def import_questions(
 ) -> int:
     """Says how many were new. Whatever can refuse them comes before the first is stored."""
     new = _unknown(course, whole := _keyed(course, reading))
-    pools = _pools(whole) if as_quizzes else {}
+    pools = _pools(reading.items, whole) if as_quizzes else {}
     keep_files(course, None, reading.files)
     for batch in in_batches(new, report):
         OwnQuestion.objects.bulk_create(batch, ignore_conflicts=True)
@@ -63,7 +66,7 @@ def export_questions(me: Enrollment, quiz: str, language: str, variants: int) ->
     """One quiz's questions or, with no quiz, all the course's own."""
     bank, figures = Bank(me.course), dict[str, bytes]()
     own = {q.key: q for q in me.course.own_questions.filter(is_retired=False).defer("body")}
-    asked = [bank.questions[key] for key in (bank.quizzes[quiz].questions if quiz else own)]
+    asked = _exported(bank, quiz)
     if sum(variants if question.draw else 1 for question in asked) > MOST_ITEMS:
         raise Invalid("too_many", _("A file may have up to 10,000 questions or cards. Split it."))
 
@@ -71,7 +74,9 @@ def export_questions(me: Enrollment, quiz: str, language: str, variants: int) ->
 
     def records(question: Asked) -> Iterator[Question]:
         mine = own.get(question.key)
-        title = (mine.title if mine else "") or question.key
+        title = question.key
+        if mine:
+            title = mine.title or excerpt(question.template.prompt[language], 60) or title
         category = mine.category if mine else bank.quizzes[quiz].title.replace("/", "//")
         # Moodle draws a random question from a category, so variants get one of their own.
         category += f"/{question.key}" if question.draw else ""
@@ -85,6 +90,30 @@ def export_questions(me: Enrollment, quiz: str, language: str, variants: int) ->
     stored = files_for(me)
     written = (record for question in asked for record in records(question))
     return moodle_xml.write(written, lambda name: figures.get(name) or stored(name))
+
+
+def unfit_for_moodle(bank: Bank, quiz: str, language: str) -> list[str]:
+    """A warning for each question that Moodle would refuse, or mark in another way."""
+    found = []
+    for posed in (question.template for question in _exported(bank, quiz)):
+        reasons = []
+        if odd := moodle_xml.unlisted(map(posed.weight_of, posed.options)):
+            message = _(
+                "“%(name)s” has weights of %(weights)s percent. Moodle takes a fixed list, and "
+                "stops at any other unless you set “Match grades” to the nearest."
+            )
+            reasons.append(message)
+        if posed.is_all_or_nothing:
+            reasons.append(_("“%(name)s” is all or nothing here. Moodle will give partial credit."))
+        for reason in reasons:
+            name = excerpt(posed.prompt[language], 40)
+            found.append(reason % {"name": name, "weights": ", ".join(odd)})
+    return found
+
+
+def _exported(bank: Bank, quiz: str) -> list[Asked]:
+    own = bank.course.own_questions.filter(is_retired=False).values_list("key", flat=True)
+    return [bank.questions[key] for key in (bank.quizzes[quiz].questions if quiz else own)]
 
 
 def _keyed(course: Course, reading: Reading[Question]) -> list[OwnQuestion]:
@@ -133,22 +162,35 @@ def _figure(address: str, files: dict[str, bytes]) -> str:
     return f"\n\n![](/files/{name})"
 
 
-def _pools(questions: list[OwnQuestion]) -> dict[str, list[str]]:
-    by_category = defaultdict(list)
-    for question in questions:
-        by_category[question.category].append(question.key)
-    if len(by_category) > _MOST_QUIZZES or any(len(k) > _MOST_POOLED for k in by_category.values()):
+def _pools(items: list[Question], questions: list[OwnQuestion]) -> dict[str, Pools]:
+    """By quiz: a pool for each group, and one for all its other questions."""
+    by_quiz: dict[str, Pools] = defaultdict(lambda: defaultdict(list))
+    for item, question in zip(items, questions, strict=True):
+        by_quiz[item.group.quiz if item.group else item.category][item.group].append(question.key)
+    sizes = (sum(map(len, pools.values())) for pools in by_quiz.values())
+    if len(by_quiz) > _MOST_QUIZZES or any(size > _MOST_POOLED for size in sizes):
         message = _("Quizzes can be made of up to 100 categories, with up to 500 questions each.")
         raise Invalid("too_many", message)
-    return by_category
+    for pools in by_quiz.values():
+        if sum(_asked(*pool) for pool in pools.items()) > MOST_ASKED:
+            raise Invalid(
+                "too_many", _("A quiz with groups would ask over 100 questions. Split it.")
+            )
+    return by_quiz
+
+
+def _asked(group: Group | None, keys: list[str]) -> int:
+    return min(len(keys), MOST_ASKED, group.draw if group else MOST_ASKED)
 
 
 @transaction.atomic
-def _make_quizzes(course: Course, pools: dict[str, list[str]], name: str) -> None:
+def _make_quizzes(course: Course, by_quiz: dict[str, Pools], name: str) -> None:
     """A quiz's key follows from its questions, so none is made twice."""
-    for category, keys in pools.items():
+    for category, pools in by_quiz.items():
+        whole = [key for keys in pools.values() for key in keys]
         quiz, is_new = course.own_quizzes.get_or_create(
-            key=f"{OWN}{_digest(keys)}", defaults={"title": category or name[:200]}
+            key=f"{OWN}{_digest(whole)}", defaults={"title": category or name[:200]}
         )
-        if is_new:
-            quiz.pools.create(questions=keys, draw=MOST_ASKED if len(keys) > MOST_ASKED else None)
+        for group, keys in pools.items() if is_new else ():
+            asked = _asked(group, keys)
+            quiz.pools.create(questions=keys, draw=asked if asked < len(keys) else None)

@@ -1,18 +1,20 @@
 """An upload's two steps: it is read for its preview, and then imported."""
 
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 from django.db.models import Q
 from django.utils import timezone
 
 from eigengrade.formats.banks import read_bank
+from eigengrade.formats.decks import read_deck
+from eigengrade.formats.doubts import read_in
 from eigengrade.formats.isolation import isolated
-from eigengrade.formats.preview_file import Packed, pack
+from eigengrade.formats.preview_file import Packed, Reader, pack
 from eigengrade.formats.records import Reading
 
 from . import cards, jobs, questions, rosters
-from .card_ways import packed_cards
 from .comparing import Comparison
 from .lms_gradebook import outline_of
 from .models import CardImport, Kind, State, Upload
@@ -31,6 +33,13 @@ def keep(upload: Upload) -> None:
 
 def start_reading(upload: Upload, **options: Any) -> None:
     jobs.start(upload, _step, state=State.SENT, options=options)
+
+
+def read_again(upload: Upload, ways: list[str], choices: dict[str, str]) -> None:
+    """In the ways that its sender chose at its preview."""
+    if upload.state == State.READY and (packed := Packed(bytes(upload.data))).is_in_doubt:
+        options = {"ways": [way for way in packed.ways if way in ways], "choices": choices}
+        jobs.start(upload, _step, state=State.SENT, options=options, data=packed.source())
 
 
 def start_importing(upload: Upload, **options: Any) -> None:
@@ -57,10 +66,11 @@ def _read(upload: Upload) -> jobs.Fields:
         return {"summary": rosters.summary_of(course, data, upload.options["query"])}
     if upload.kind == Kind.GRADEBOOK:
         return {"summary": outline_of(data, upload.encoding)}
+    read: Reader = partial(read_deck, ways=upload.options.get("choices"))
+    read = partial(read_in, upload.options.get("ways", ()), read_bank if upload.kind == Kind.QUESTIONS else read)
+    items = Packed(packed := isolated(pack, read, data, upload.encoding)).items()
     if upload.kind == Kind.QUESTIONS:
-        items = Packed(packed := isolated(pack, read_bank, data, upload.encoding)).items()
         return {"data": packed, "new": len(questions.new_questions(course, Reading(items)))}
-    items = Packed(packed := packed_cards(upload)).items()
     comparison = Comparison(course, upload.owner, items, CardImport(created_at=timezone.now()))
     return {"data": packed, "new": len(comparison.changed), "summary": comparison.summary}
 

@@ -45,7 +45,8 @@ REASONS = {
     # One item, which is left out.
     "kind": _("This kind is not supported: %(detail)s."),
     "several-braces": _(
-        "It has more than one pair of braces. Put a backslash before any other brace."
+        "It has more than one pair of braces. Add blank lines between questions, and put a "
+        "backslash before any other brace."
     ),
     "no-prompt": _("It has no question text."),
     "no-key": _("No answer earns credit."),
@@ -74,6 +75,16 @@ REASONS = {
     "no-file": _("An image or file did not come with it, and is not shown: %(detail)s"),
     "not-kept": _("This is not kept: %(detail)s"),
     "bank-elsewhere": _("A group draws from a question bank. Its questions are not in the group."),
+    "entry-elsewhere": _(
+        "A question is kept in an item bank. It comes in only with that bank, and not in this quiz."
+    ),
+    "several-keys": _("It is a single choice, and more than one option earns full credit."),
+    "dollars-as-math": _("Single dollar signs were read as text, and not as math: %(detail)s"),
+    "dollars-as-math-taken": _("Single dollar signs were read as math: %(detail)s"),
+    "marks-as-answers": _("An = or ~ was read as text, and not as a new answer: %(detail)s"),
+    "marks-as-answers-taken": _("An = or ~ was read as a new answer: %(detail)s"),
+    "indents-as-prose": _("Indented lines were read as code: %(detail)s"),
+    "indents-as-prose-taken": _("Indented lines were read as prose: %(detail)s"),
     "no-back": _("Its back is blank."),
     "one-direction": _("It makes several cards in Anki, and here only the one from front to back."),
     "stray-quote": _("A cell starts with a quote and does not end with one. The quote is kept."),
@@ -89,6 +100,11 @@ REASONS = {
     "extra=columns": _("Each further column is a paragraph of the back."),
     "hash=card": _("A line at the top that starts with # is a card."),
     "hash=comment": _("A line at the top that starts with # is a comment."),
+}
+WAYS = {
+    "dollars-as-math": _("Read what is between single dollar signs as math"),
+    "marks-as-answers": _("Start a new answer at every = and ~, as Moodle does"),
+    "indents-as-prose": _("Read indented lines as prose"),
 }
 
 

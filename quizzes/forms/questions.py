@@ -66,6 +66,9 @@ class QuestionForm(forms.Form):
         help_text=_("Its weight among the questions of a quiz."),
     )
     keeps_order = forms.BooleanField(label=_("Keep the options in this order"), required=False)
+    is_all_or_nothing = forms.BooleanField(
+        label=_("All or nothing: give no partial credit"), required=False
+    )
     figure = forms.ImageField(
         label=_("Figure"), required=False, help_text=_("PNG or JPEG, of up to 300 KB.")
     )
@@ -92,6 +95,7 @@ class QuestionForm(forms.Form):
             "tolerance": tolerance_of(old),
             "points": old.points,
             "keeps_order": old.keeps_order,
+            "is_all_or_nothing": old.is_all_or_nothing,
             **{outcome: text["en"] for outcome, text in old.remarks.items()},
             "kept_figure": old.figure,
             "is_exam_only": own.is_exam_only,
@@ -103,6 +107,7 @@ class QuestionForm(forms.Form):
         self.fields |= {outcome: MarkdownField(_REMARKS[outcome]) for outcome in self._outcomes}
         unused = {"tolerance": kind != "numeric", "is_retired": not own.pk}
         unused["keeps_order"] = not old.is_choice
+        unused["is_all_or_nothing"] = kind != "multiple"
         unused["no_figure"] = not (old.figure or files or self.data.get("kept_figure"))
         self.fields = {name: field for name, field in self.fields.items() if not unused.get(name)}
         catalog = course.misconceptions
@@ -155,5 +160,6 @@ class QuestionForm(forms.Form):
             prompt=in_both(given, "prompt"),
             points="1" if given["points"] is None else plain(given["points"]),
             keeps_order=given.get("keeps_order", False),
+            is_all_or_nothing=given.get("is_all_or_nothing", False),
             remarks={name: dict.fromkeys(LANGUAGES, text) for name, text in remarks.items()},
         )

@@ -37,8 +37,9 @@ def credit(question, response):
 
 
 def test_gift():
-    single, multiple, truth, tiny, numeric, text = (reading := read(GIFT)).items
-    assert skipped(reading) == [(23, "kind", "matching"), (25, "kind", "essay")]
+    single, multiple, truth, tiny, numeric, text, essay = (reading := read(GIFT)).items
+    assert skipped(reading) == [(23, "kind", "matching")]
+    assert (essay.kind, essay.prompt) == ("essay", "Discuss.")
     assert (single.title, single.category, tiny.category) == ("center", "PCA", "Clustering")
     assert answers(single) == [
         ("置中", "1", "Variance is spread around the mean."),
@@ -93,7 +94,7 @@ def test_a_question_that_cannot_be_asked_is_listed_and_the_others_are_read(gift,
 def test_aiken():
     first, second = (reading := read(AIKEN)).items
     assert answers(first) == [("DBSCAN", "0", ""), ("K-means", "1", "")]
-    assert (first.prompt, second.prompt) == ("Which method needs $k$?", AIKEN.split("\n")[5])
+    assert (first.prompt, second.prompt) == (r"Which method needs \$k\$?", AIKEN.split("\n")[5])
     assert second.keeps_order
     assert skipped(reading) == [(12, "no-answer-line", "")]
 
@@ -112,15 +113,14 @@ def test_moodle_xml():
 
 
 def test_a_canvas_package():
-    choice, multiple, text = (reading := read_bank(CANVAS_ZIP)).items
+    choice, multiple, text, essay = (reading := read_bank(CANVAS_ZIP)).items
     [(name, image)] = reading.files.items()
     assert (choice.prompt, image) == (rf"$\lambda_1$ is largest in ![plot](/files/{name})", PNG)
     assert answers(choice) == [("a", "0", ""), ("b", "1", "因為如此"), ("c", "0", "")]
     picks = (["o1", "o3"], ["o1"], ["o1", "o2"])
     assert [credit(multiple, picked) for picked in picks] == [1, 0.5, 0]
     assert [credit(text, typed) for typed in ("A*B", "a and b")] == [1, 0]
-    [left] = reading.skipped
-    assert (left.place.member, left.detail, choice.category) == ("q/q.xml", "essay", "Week 3")
+    assert (essay.kind, choice.category, reading.skipped) == ("essay", "Week 3", [])
 
 
 def test_canvas_xml_alone_says_that_its_image_is_missing():

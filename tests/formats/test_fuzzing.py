@@ -56,7 +56,7 @@ def inside(package, name, damage):
 def use_bank(data):
     reading = read_bank(data)
     for posed in map(posed_from, reading.items):
-        assert any(option.right for option in posed.options)
+        assert posed.is_essay or any(option.right for option in posed.options)
         render(posed.prompt["en"])
     listed(reading.skipped + reading.warnings)
 

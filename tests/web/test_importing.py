@@ -10,7 +10,16 @@ from django.core.management import CommandError, call_command
 
 from eigengrade.chapters.library import chapters
 from eigengrade.formats.banks import read_bank
-from tests.support.material import ANKI_TEXT, CANVAS_ZIP, CARDS_CSV, GIFT, MOODLE, PNG
+from tests.support.material import (
+    ANKI_TEXT,
+    CANVAS_ZIP,
+    CARDS_CSV,
+    GIFT,
+    MOODLE,
+    PNG,
+    canvas_item,
+    canvas_quiz,
+)
 
 
 def upload(person, path, data, encoding="utf-8-sig"):
@@ -37,13 +46,13 @@ def run(course, tmp_path):
 
 def test_a_preview_changes_nothing_and_a_second_import_adds_nothing(instructor, course):
     preview = instructor.browser.get(upload(instructor, "bank/import/", GIFT).url).text
-    for words in ("6 to import, 0 already here, 2 left out", "line 23", "matching", "<math"):
+    for words in ("7 to import, 0 already here, 1 left out", "line 23", "matching", "<math"):
         assert words in preview
     assert not course.own_questions.exists()
-    assert "Questions imported: 6" in bring(instructor, "bank/import/", GIFT).text
+    assert "Questions imported: 7" in bring(instructor, "bank/import/", GIFT).text
     again = GIFT.replace("\n", "\r\n") + "\nOne more {T}"
     assert "Questions imported: 1" in bring(instructor, "bank/import/", again).text
-    assert course.own_questions.count() == 7
+    assert course.own_questions.count() == 8
     assert not any(bytes(kept.data) for kept in instructor.enrollment.uploads.all())
 
 
@@ -98,12 +107,12 @@ def test_a_broken_file_names_its_line_and_changes_nothing(instructor, course, ru
 def test_the_commands(course, run):
     report = run("import_questions", GIFT.encode("cp950"), "--dry-run", "--encoding", "cp950")
     assert [item["kind"] for item in report["items"]][:3] == ["single", "multiple", "single"]
-    assert report["skipped"][1] == {
-        "where": "line 25",
-        "reason": "This kind is not supported: essay.",
+    assert report["skipped"][0] == {
+        "where": "line 23",
+        "reason": "This kind is not supported: matching.",
     }
     assert not course.own_questions.exists()
-    assert [run("import_questions", GIFT)["new"] for _ in range(2)] == [6, 0]
+    assert [run("import_questions", GIFT)["new"] for _ in range(2)] == [7, 0]
     assert [run("import_cards", CARDS_CSV)["new"] for _ in range(2)] == [2, 0]
     assert run("import_cards", CARDS_CSV)["items"][0]["front"] == "質心"
 
@@ -127,6 +136,46 @@ def test_every_bundled_question_is_exported_with_its_variants(language, instruct
             found.setdefault(item.title.partition(" ")[0], set()).add(repr(item))
     wanted = {key: 3 if question.draw else 1 for key, question in chapter.questions.items()}
     assert {key: len(variants) for key, variants in found.items()} == wanted
+
+
+@pytest.mark.parametrize(
+    ("path", "data"), [("bank/import/", "Is $k$ fixed? {T}"), ("deck/import/", "Clusters,$k$")]
+)
+def test_a_preview_offers_the_other_reading(path, data, instructor):
+    address = upload(instructor, path, data).url
+    page = instructor.browser.get(address).text
+    assert "read as text, and not as math: $k$" in page
+    assert "<math" not in page
+    for ways, is_math in ((["dollars-as-math"], True), ([], False), (["dollars-as-math"], True)):
+        page = instructor.browser.post(address, {"read_again": "", "ways": ways}, follow=True).text
+        assert ("<math" in page, "were read as math" in page) == (is_math, is_math)
+    assert "imported: 1" in instructor.browser.post(address, follow=True).text
+
+
+def test_the_command_reads_the_other_way_too(run):
+    report = run("import_questions", "Is $k$ fixed? {T}", "--read", "dollars-as-math")
+    assert report["items"][0]["prompt"] == "Is $k$ fixed?"
+
+
+def test_a_canvas_group_becomes_a_pool(instructor, course):
+    rule = "<selection_number>2</selection_number><points_per_item>3</points_per_item>"
+    first, *others = (canvas_item("essay", f"Discuss {n}") for n in range(4))
+    ordering = f"<selection_ordering><selection>{rule}</selection></selection_ordering>"
+    group = f'<section title="Some">{ordering}{"".join(others)}</section>'
+    bring(instructor, "bank/import/", canvas_quiz(first, group), quizzes="on")
+    pools = course.own_quizzes.get(title="Week 3").pools.all()
+    assert [(len(pool.questions), pool.draw) for pool in pools] == [(1, None), (3, 2)]
+    assert [q.body.get("points") for q in course.own_questions.all()] == [None, "3", "3", "3"]
+
+
+def test_an_export_warns_of_weights_that_moodle_refuses_and_names_its_questions(instructor):
+    bring(instructor, "bank/import/", "Which are *linear*? {~%33%a ~%34%b ~%35%c ~%-50%d}")
+    asked = {"quiz": "", "language": "en", "variants": 1}
+    page = instructor.send("bank/export/", **asked).text
+    assert "weights of 33, 34, 35 percent" in page
+    assert 'name="anyway"' in page
+    [item] = read_bank(instructor.send("bank/export/", anyway="on", **asked).content).items
+    assert item.title == "Which are *linear*?"
 
 
 def test_a_students_cards_are_their_own_and_the_courses_are_for_all(instructor, mei, jun):

@@ -18,12 +18,11 @@ from eigengrade.courses.access import for_instructors, for_members
 from eigengrade.courses.models import Enrollment
 from eigengrade.formats.convert import posed_from
 from eigengrade.formats.preview_file import PAGE, Packed
-from eigengrade.imports.card_ways import ways_taken
 from eigengrade.imports.cards import card_imports, set_removed
 from eigengrade.imports.forms import WaysForm
 from eigengrade.imports.models import Kind, State, Upload
-from eigengrade.imports.uploads import start_importing, start_reading
-from eigengrade.imports.wording import listed
+from eigengrade.imports.uploads import read_again, start_importing
+from eigengrade.imports.wording import WAYS, listed
 from eigengrade.web.refusals import Refused
 from quizzes.views.bank import preview
 
@@ -55,23 +54,19 @@ def _deck(
         earlier = card_imports(me.course, _owner(me, kind))[:_MOST_LISTED]
         texts = {**page, "lead": lead, "earlier": earlier}
         return upload_page(request, me, kind, texts, "imports/import_cards.html")
-    if "again" in request.POST:
-        _read_again(request, uploaded(me, upload, kind))
-        return redirect(request.path)
     chosen = {name: name in request.POST for name in ("overwrite", "restore")}
     if (kept := _current(request, me, upload, kind, **chosen)).state != State.READY:
         return progress(request, kept, page, _("Cards imported: %(count)d"))
     context, items = _previewed(request, kept)
-    context["ways"] = WaysForm(None, ways_taken(context["packed"]))
     shown = [faces(item.front, item.back, numbers_of(item.front)[0]) for item in items]
     return TemplateResponse(request, "imports/cards.html", context | page | {"shown": shown})
 
 
 def _read_again(request: HttpRequest, kept: Upload) -> None:
     if kept.state == State.READY:
-        form = WaysForm(request.POST, ways_taken(Packed(bytes(kept.data))))
-        if form.is_valid() and form.cleaned_data:
-            start_reading(kept, ways=form.cleaned_data)
+        form = WaysForm(request.POST, Packed(bytes(kept.data)).choices)
+        if form.is_valid():
+            read_again(kept, request.POST.getlist("ways"), form.cleaned_data)
 
 
 def _earlier(request: HttpRequest, me: Enrollment, source: UUID, *, kind: Kind) -> HttpResponse:
@@ -98,7 +93,9 @@ def _owner(me: Enrollment, kind: Kind) -> Enrollment | None:
 
 
 def _current(request: HttpRequest, me: Enrollment, id: UUID, kind: Kind, **chosen: bool) -> Upload:
-    if request.method == "POST":
+    if "read_again" in request.POST:
+        _read_again(request, uploaded(me, id, kind))
+    elif request.method == "POST":
         start_importing(uploaded(me, id, kind), **chosen)
     return uploaded(me, id, kind)
 
@@ -115,6 +112,8 @@ def _previewed(request: HttpRequest, kept: Upload) -> tuple[dict[str, Any], list
         "compared": kept.summary,
         "page": page,
         "packed": packed,
+        "ways": [(way, WAYS[way], way in kept.options.get("ways", ())) for way in packed.ways],
+        "choices": WaysForm(None, packed.choices),
         "new": kept.new,
         "known": packed.counts["items"] - kept.new - held_back,
         "skipped": listed(packed.remarks("skipped")),
