@@ -7,6 +7,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from eigengrade.chapters.markup import excerpt
 from eigengrade.chapters.questions import Option, Posed
 from eigengrade.courses.models import Course, Item
 from eigengrade.courses.selectors import students_of
@@ -60,22 +61,43 @@ def _first_attempts(course: Course, quiz: str, item: Item | None) -> list[list[A
     )
     first = dict(finished.order_by("-started_at").values_list("enrollment", "pk"))
     found = answers_by_attempt(Answer.objects.filter(attempt__in=first.values())).values()
-    return [*filter(None, ([a for a in answers if not a.posed.is_essay] for answers in found))]
+    return [
+        *filter(
+            None, ([a for a in answers if a.posed.options or a.posed.parts] for answers in found)
+        )
+    ]
 
 
 def _report(number: int, key: str, given: list[tuple[Answer, Fraction]]) -> ItemReport:
-    marked, posed = [answer.marked for answer, _total in given], given[-1][0].posed
-    credits = [one.credit for one in marked]
+    answers, posed = [answer for answer, _total in given], given[-1][0].posed
+    earned = [answer.earned for answer in answers]
+    rest = statistics.discrimination(earned, [total for _answer, total in given])
+    is_varied = any(answer.posed.prompt != posed.prompt for answer in answers)
+    facility = statistics.facility([answer.marked.credit for answer in answers])
+    choices = _by_part(answers) if posed.parts else _choices(answers)
+    return ItemReport(number, key, posed, is_varied, len(given), facility, rest, choices)
+
+
+def _by_part(answers: list[Answer]) -> list[tuple[str, bool, int]]:
+    """Each part's key, and the other answers that anyone gave to it."""
+    found, split = [], [answer.parts for answer in answers]
+    for at, part in enumerate(answers[-1].posed.parts):
+        alike = [p[at] for p in split if len(p) > at and p[at].posed.prompt == part.prompt]
+        name = f"({at + 1}) {excerpt(part.prompt[reader_language()], 40)}".strip()
+        found += [
+            (f"{name} → {text}", right, n) for text, right, n in _choices(alike) if right or n
+        ]
+    return found
+
+
+def _choices(answers: list[Answer]) -> list[tuple[str, bool, int]]:
+    marked, posed = [answer.marked for answer in answers], answers[-1].posed
     chosen = Counter(option.key for one in marked for option in one.chosen)
     choices = [(_label(posed, o), o.right, chosen.pop(o.key, 0)) for o in posed.options]
-    blank = sum(not answer.response for answer, _total in given)
+    blank = sum(not answer.response for answer in answers)
     other = chosen.total() + sum(not one.chosen for one in marked) - blank
     choices += [(text, False, n) for text, n in [(_("Other"), other), (_("No answer"), blank)] if n]
-    earned = [answer.earned for answer, _total in given]
-    rest = statistics.discrimination(earned, [total for _answer, total in given])
-    is_varied = any(answer.posed.prompt != posed.prompt for answer, _total in given)
-    facility = statistics.facility(credits)
-    return ItemReport(number, key, posed, is_varied, len(given), facility, rest, choices)
+    return choices
 
 
 def _label(posed: Posed, option: Option) -> str:
@@ -83,7 +105,8 @@ def _label(posed: Posed, option: Option) -> str:
     if posed.is_choice:
         return option.text[reader_language()]
     typed = typed_form(posed, option)
-    return typed if option.right else f"{typed} · {option.why[reader_language()]}"
+    why = "" if option.right else option.why[reader_language()]
+    return f"{typed} · {why}" if why else typed
 
 
 def _plot(reports: list[ItemReport]) -> str:

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from eigengrade.accounts.authentication import caller
-from eigengrade.chapters.questions import KINDS
+from eigengrade.chapters.questions import KINDS, MOST_PARTS
 from eigengrade.courses.selectors import enrollment_or_404
 from eigengrade.web.arrival import arrived_at
 
@@ -32,9 +32,18 @@ class StartSerializer(s.Serializer[Any]):
     )
 
 
-class ResponseSerializer(s.Serializer[Any]):
+class PartResponseSerializer(s.Serializer[Any]):
     options = s.ListField(child=s.CharField(), required=False, max_length=100)
     value = s.CharField(required=False, allow_blank=True)
+
+
+class ResponseSerializer(PartResponseSerializer):
+    parts = s.ListField(
+        child=PartResponseSerializer(),
+        required=False,
+        max_length=MOST_PARTS,
+        help_text="One for each of the question's parts, in order. An empty one is no answer.",
+    )
 
 
 class OptionSerializer(s.Serializer[Any]):
@@ -51,10 +60,20 @@ class ExplainedSerializer(OptionSerializer):
 
 
 class FeedbackSerializer(s.Serializer[Any]):
-    credit = s.FloatField(allow_null=True, help_text="From 0 to 1. Null for an essay.")
+    credit = s.FloatField(
+        allow_null=True, help_text="From 0 to 1. Null for an essay or a description."
+    )
     explanation = s.CharField(help_text=_MARKDOWN)
     misconceptions = s.ListField(child=s.SlugField())
     options = ExplainedSerializer(many=True)
+
+
+class QuestionPartSerializer(s.Serializer[Any]):
+    kind = s.CharField(help_text="single, numeric or text.")
+    prompt = s.CharField(help_text="What is to be matched, as Markdown. Otherwise it is empty.")
+    points = s.FloatField(help_text="Its weight in the question's credit.")
+    options = OptionSerializer(many=True)
+    feedback = FeedbackSerializer(allow_null=True)
 
 
 class QuestionSerializer(s.Serializer[Any]):
@@ -64,6 +83,8 @@ class QuestionSerializer(s.Serializer[Any]):
     points = s.FloatField(help_text="Its weight in the attempt's score.")
     figure = s.CharField(allow_null=True, help_text="An image, as a data: address.")
     options = OptionSerializer(many=True)
+    parts = QuestionPartSerializer(many=True, help_text="Of matching, ordering and blanks.")
+    is_all_or_nothing = s.BooleanField()
     answer = ResponseSerializer(allow_null=True)
     feedback = FeedbackSerializer(allow_null=True, help_text="Null until it is revealed.")
 
@@ -124,7 +145,8 @@ class OneAnswer(generics.GenericAPIView[Attempt]):
         now = arrived_at()
         answer = selectors.own_answer_or_404(caller(request), id, question)
         given = _RESPONSE.run_validation(request.data)
-        services.save_answer(answer, given.get("options"), given.get("value"), now)
+        options, value, parts = map(given.get, ("options", "value", "parts"))
+        services.save_answer(answer, options, value, now, parts=parts)
         is_practice = not answer.attempt.item_id
         return Response(_QUESTION.to_representation(shown(answer, is_revealed=is_practice)))
 

@@ -21,6 +21,7 @@ from .services import score_of, scored, sum_up
 
 _OTHER_NUMBERS = _("Answers that keep their old key, since the question now draws other numbers")
 _NOT_OFFERED = _("Answers that keep their old key, since the new right option was not offered")
+_OTHER_PARTS = _("Answers that keep their old key, since the question now has other parts")
 _NO_POINTS = _(
     "Answers that keep their points, since the attempt would have none. Excuse it instead"
 )
@@ -86,8 +87,12 @@ def apply_corrections(me: Enrollment, question: Question, subject: str) -> None:
 def _corrected(question: Question, answer: Answer, others: list[Answer]) -> tuple[Posed, list[str]]:
     """The version to mark it by, and the reasons for whatever could not be carried over."""
     old, new, obstacles = answer.posed, question.pose(answer.seed), []
-    if old.kind != new.kind or (question.draw and _given(old) != _given(new)):
+    if old.kind != new.kind or (question.is_generated and _given(old) != _given(new)):
         posed, obstacles = old, [str(_OTHER_NUMBERS)]
+    elif old.parts:
+        parts = _rekeyed_parts(old, new)
+        posed = old if parts is None else replace(_rekeyed(old, new), parts=parts)
+        obstacles = [str(_OTHER_PARTS)] if parts is None else []
     elif key_fault(old.kind, (posed := _rekeyed(old, new)).options) == "no-key":
         posed, obstacles = replace(old, remarks=new.remarks), [str(_NOT_OFFERED)]
     if new.points == old.points or any(
@@ -110,6 +115,19 @@ def _rekeyed(old: Posed, new: Posed) -> Posed:
         replace(now.get(o.key) or _withdrawn(o), key=o.key, text=o.text) for o in old.options
     ]
     return replace(old, options=options)
+
+
+def _rekeyed_parts(old: Posed, new: Posed) -> list[Posed] | None:
+    """What is to be matched is followed by its words, and any other part by its place."""
+    by_words = {part.prompt["en"]: part for part in new.parts}
+    if len(by_words) == len(new.parts) > 1 and all(p.prompt["en"] in by_words for p in old.parts):
+        now = [by_words[part.prompt["en"]] for part in old.parts]
+    else:
+        now = new.parts
+    if [part.kind for part in old.parts] != [part.kind for part in now]:
+        return None
+    parts = [replace(_rekeyed(a, b), points=b.points) for a, b in zip(old.parts, now, strict=True)]
+    return None if any(key_fault(part.kind, part.options) for part in parts) else parts
 
 
 def _counterparts(old: list[Option], new: list[Option]) -> dict[str, Option]:

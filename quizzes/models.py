@@ -155,7 +155,7 @@ class Answer(models.Model):
     question = models.SlugField(max_length=64)
     seed = models.BigIntegerField()  # Never shown.
     version = models.ForeignKey(Version, models.PROTECT, db_index=False, related_name="+")
-    response = models.JSONField(null=True)  # The keys of the chosen options, or what was typed.
+    response = models.JSONField(null=True)  # As `marking.Response`.
     answered_at = models.DateTimeField(null=True)
     revision = models.CharField(
         max_length=32, blank=True, db_default="", default=""
@@ -177,6 +177,15 @@ class Answer(models.Model):
     @property
     def marked(self) -> Marked:
         return mark(self.posed, self.response)
+
+    @property
+    def parts(self) -> list["Answer"]:
+        """Each as if it were a question of its own. They are never stored."""
+        responses = self.response or {}
+        return [
+            Answer(seed=self.seed, version=Version(body=body), response=responses.get(str(number)))
+            for number, body in enumerate(self.version.body.get("parts", ()), 1)
+        ]
 
     @property
     def digest(self) -> str:

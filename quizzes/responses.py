@@ -1,6 +1,8 @@
 """From what a student sent to what is stored. What cannot be read is refused, and costs nothing."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -17,8 +19,21 @@ _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _PERCENT = re.compile(r"%|％|per ?cent|百分", re.IGNORECASE)
 
 
-def read_response(answer: Answer, options: list[str] | None, value: str | None) -> Response:
+Part = Mapping[str, Any]  # What was sent for one: its "options" or its "value", or neither.
+
+
+def read_response(
+    answer: Answer, options: list[str] | None, value: str | None, parts: list[Part] | None = None
+) -> Response:
     posed = answer.posed
+    if posed.is_description:
+        raise Invalid("invalid", _("This is only to be read, and takes no answer."))
+    if posed.parts:
+        if parts is None or len(parts) != len(posed.parts) or (options, value) != (None, None):
+            raise Invalid("invalid", _("This question takes one answer for each of its parts."))
+        return _by_part(answer, parts) or None
+    if parts is not None:
+        raise Invalid("invalid", _("This question has no parts."))
     if posed.is_choice:
         if options is None or value is not None:
             raise Invalid("invalid", _("This question takes options, and no value."))
@@ -36,6 +51,17 @@ def read_response(answer: Answer, options: list[str] | None, value: str | None) 
     if posed.kind == "numeric" and typed_answers.is_percentage(value):
         _check_percentage(posed, value)
     return value or None
+
+
+def _by_part(answer: Answer, parts: list[Part]) -> dict[str, Response]:
+    responses = {}
+    for number, (part, sent) in enumerate(zip(answer.parts, parts, strict=True), 1):
+        try:
+            if sent and (response := read_response(part, sent.get("options"), sent.get("value"))):
+                responses[str(number)] = response
+        except Invalid as refusal:
+            raise Invalid(refusal.code, f"({number}) {refusal}") from None
+    return dict(responses)
 
 
 def _essay(value: str) -> str:

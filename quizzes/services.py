@@ -25,7 +25,7 @@ from .bank import Bank, Quiz
 from .findings import note_findings
 from .key_visibility import barred_from_practice
 from .models import Answer, Attempt, Version
-from .responses import read_response
+from .responses import Part, read_response
 from .selectors import VARIANT, answers_of, attempts_used, off_limits
 
 
@@ -59,7 +59,9 @@ def start_variant(answer: Answer, now: datetime) -> Attempt:
     student = answer.attempt.enrollment
     bank = Bank(student.course)
     question = bank.questions.get(answer.question)
-    if not (question and question.draw) or answer.question in off_limits(bank, student, now):
+    if not (question and question.is_generated) or answer.question in off_limits(
+        bank, student, now
+    ):
         raise Refused("practice_closed", _("This question cannot be practiced now."))
     with transaction.atomic():
         return _begin(student, VARIANT, None, [_asked(bank, answer.question, 0)], now)
@@ -71,12 +73,13 @@ def save_answer(
     value: str | None,
     now: datetime,
     revision: Revision | None = None,
+    parts: list[Part] | None = None,
 ) -> None:
     """`options` are the ids that the student saw. An empty answer clears a graded one.
 
     If `revision` does not replace what is saved, `answer` is left as that is.
     """
-    attempt, response = answer.attempt, read_response(answer, options, value)
+    attempt, response = answer.attempt, read_response(answer, options, value, parts)
     if attempt.ends_at and now > attempt.ends_at:
         keep_time(attempt, now)
     if attempt.item_id:
@@ -176,7 +179,8 @@ def close_expired(now: datetime) -> None:
 
 def scored(attempt: Attempt, answers: list[Answer]) -> list[Answer]:
     """Nobody marks an essay that was written for practice."""
-    return [answer for answer in answers if attempt.item_id or not answer.posed.is_essay]
+    asked = (answer for answer in answers if not answer.posed.is_description)
+    return [answer for answer in asked if attempt.item_id or not answer.posed.is_essay]
 
 
 def score_of(answers: list[Answer]) -> Fraction:

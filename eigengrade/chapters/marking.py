@@ -1,4 +1,4 @@
-"""Marks a response: the keys of the chosen options, or what was typed."""
+"""Marks a response: the keys of the chosen options, what was typed, or one for each part."""
 
 from dataclasses import dataclass
 from decimal import Decimal
@@ -7,7 +7,7 @@ from fractions import Fraction
 from .questions import Option, Posed
 from .typed_answers import EXACT, fits, gist, in_interval, is_percentage, is_within, read_number
 
-Response = list[str] | str | None
+Response = list[str] | str | dict[str, "Response"] | None  # Parts go by their number, from 1.
 
 
 @dataclass(frozen=True)
@@ -24,11 +24,22 @@ def mark(posed: Posed, response: Response) -> Marked:
     """Raises `typed.Unreadable` for a number that cannot be read."""
     if not response:
         return Marked(Fraction(0), [])
+    if isinstance(response, dict):
+        return _by_parts(posed, response)
     if not isinstance(response, str):
         return _marked(posed, [option for option in posed.options if option.key in response])
     readings = _numbers(response) if posed.kind == "numeric" else [response]
     marks = (_marked(posed, _first_match(posed, reading)) for reading in readings)
     return max(marks, key=lambda marked: (marked.credit, len(marked.chosen)))
+
+
+def _by_parts(posed: Posed, responses: dict[str, Response]) -> Marked:
+    earned = sum(
+        mark(part, responses.get(str(number))).credit * Fraction(part.points)
+        for number, part in enumerate(posed.parts, 1)
+    )
+    points = sum((Fraction(part.points) for part in posed.parts), Fraction(0))
+    return Marked(_bounded(posed, earned / (points or Fraction(1))), [])
 
 
 def _numbers(typed: str) -> list[Decimal]:

@@ -1,5 +1,7 @@
 """A question as it is put to one student. An attempt stores this, out of reach of later edits."""
 
+import hashlib
+import re
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
@@ -7,8 +9,12 @@ from typing import Any, Self
 
 from .markup import Text
 
-KINDS = ("single", "multiple", "numeric", "text", "essay")
-CHOICE_KINDS = KINDS[:2]
+SIMPLE_KINDS = ("single", "multiple", "numeric", "text", "essay")
+CHOICE_KINDS = SIMPLE_KINDS[:2]
+PART_KINDS = ("matching", "ordering", "blanks")  # Each is made of parts that are simple questions.
+KINDS = (*SIMPLE_KINDS, *PART_KINDS, "description")
+MOST_PARTS = 50
+BLANK = re.compile(r"\[\[([1-9][0-9]?)\]\]")  # Where a part of that number goes in the prompt.
 OUTCOMES = ("always", "right", "partly", "wrong")
 
 # Stored only where they differ from these, so that a question without them keeps its digest.
@@ -20,6 +26,9 @@ _USUAL = {
     "keeps_order": False,
     "matching": "",
     "is_all_or_nothing": False,
+    "margin": "",
+    "parts": [],
+    "variables": [],
 }
 
 
@@ -36,6 +45,7 @@ class Option:
     accepts: list[str] = field(default_factory=list)  # Of a short text.
     weight: str = ""  # A fraction of the credit, from -1 to 1. All options have one, or none.
     interval: str = ""  # Of a number, in place of the tolerance.
+    margin: str = ""  # Where `value` is a formula: its tolerance, as in 0.01 or 5%.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +60,8 @@ class Posed:
     keeps_order: bool = False
     matching: str = ""  # "any-case" or "same-case" make a short text's answers patterns.
     is_all_or_nothing: bool = False
+    parts: list["Posed"] = field(default_factory=list)  # Their points share out its credit.
+    variables: list[str] = field(default_factory=list)  # Of a template. See `calculated`.
 
     @property
     def is_choice(self) -> bool:
@@ -59,6 +71,11 @@ class Posed:
     def is_essay(self) -> bool:
         """It has no options. Staff mark it."""
         return self.kind == "essay"
+
+    @property
+    def is_description(self) -> bool:
+        """It is read, and takes no answer."""
+        return self.kind == "description"
 
     @property
     def misconceptions(self) -> set[str]:
@@ -80,18 +97,30 @@ class Posed:
         return Fraction(1 if option.right else -1, alike)
 
     def to_json(self) -> dict[str, Any]:
-        return _stored(self) | {"options": list(map(_stored, self.options))}
+        parts = {"parts": [part.to_json() for part in self.parts]} if self.parts else {}
+        return _stored(self) | {"options": list(map(_stored, self.options))} | parts
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         fields: dict[str, Any] = stored | {"options": [Option(**o) for o in stored["options"]]}
+        fields["parts"] = [*map(cls.from_json, stored.get("parts", ()))]
         return cls(**fields)
+
+
+def key_by_words(text: str) -> str:
+    """For a choice of a part. Ids and shuffles follow keys, and the parts of a question share them.
+
+    So a key that followed a choice's row would show which choices are all the right ones.
+    """
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
 def key_fault(kind: str, options: list[Option]) -> str | None:
     """Whether a question has as many keys as its kind says: a name for what is wrong, or None."""
     if kind == "essay":
         return "essay-with-options" if options else None
+    if kind not in SIMPLE_KINDS:
+        return None
     right = sum(option.right for option in options)
     if right == 0:
         return "no-key"

@@ -6,7 +6,7 @@ from typing import Any
 
 from .files import Faults, Table
 from .markup import PLACEHOLDER
-from .questions import CHOICE_KINDS, KINDS, Option, Posed, key_fault
+from .questions import CHOICE_KINDS, SIMPLE_KINDS, Option, Posed, key_fault
 from .typed_answers import Unreadable, gist, read_number
 from .variants import Question, is_clear
 
@@ -29,8 +29,8 @@ def load_questions(folder: Path, faults: Faults) -> list[Question]:
 def _question(key: str, table: Table, defined: dict[str, Any]) -> Question:
     before, kind = table.fault_count, table.value("kind", str)
     table.allow("kind", "generated", "prompt", "options", *["tolerance"] * (kind == "numeric"))
-    if kind not in KINDS:
-        table.fault(f"{key}.kind must be one of {', '.join(KINDS)}")
+    if kind not in SIMPLE_KINDS:
+        table.fault(f"{key}.kind must be one of {', '.join(SIMPLE_KINDS)}")
     draw = None
     if is_generated := table.flag("generated"):
         name = key.replace("-", "_")

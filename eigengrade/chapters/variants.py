@@ -11,6 +11,7 @@ import numpy as np
 from grader import Variant, require
 from grader.authoring.screening import Unsuitable
 
+from . import calculated
 from .markup import PLACEHOLDER, Text
 from .questions import Posed
 from .typed_answers import EXACT
@@ -26,7 +27,13 @@ class Question:
     draw: Callable[[np.random.Generator], Variant] | None = None
     chapter: str = ""  # Blank for a course's own.
 
+    @property
+    def is_generated(self) -> bool:
+        return bool(self.draw or self.template.variables)
+
     def pose(self, seed: int) -> Posed:
+        if self.template.variables:
+            return calculated.pose(self.template, seed)
         if self.draw is None:
             return self.template
         rng = np.random.default_rng(seed)

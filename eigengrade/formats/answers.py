@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from eigengrade.chapters import typed_answers
-from eigengrade.chapters.questions import CHOICE_KINDS
+from eigengrade.chapters.questions import CHOICE_KINDS, MOST_PARTS, PART_KINDS, SIMPLE_KINDS
 
 from .records import Answer, Question, Skip
 
@@ -56,6 +56,11 @@ def middle(low: Decimal, high: Decimal) -> Decimal:
     return typed_answers.EXACT.divide(typed_answers.EXACT.add(low, high), 2)
 
 
+def center_and_margin(interval: str) -> tuple[str, str]:
+    low, high = typed_answers.ends_of(interval)
+    return plain(center := middle(low, high)), plain(typed_answers.EXACT.subtract(high, center))
+
+
 def near(text: str, margin: str, share: Fraction, feedback: str) -> Answer:
     if text.strip() == ANY:
         return Answer(ANY, share, feedback, typed_answers.ANY_NUMBER)
@@ -72,17 +77,39 @@ def true_or_false(is_true: bool, if_true: str = "", if_false: str = "") -> list[
 
 def checked(question: Question) -> Question:
     """Raises `Skip` unless it can be asked and marked."""
-    answers = [answer for answer in question.answers if answer.text]
     if not question.prompt:
         raise Skip("no-prompt")
+    if len(question.parts) > MOST_PARTS:
+        raise Skip("many-parts")
+    if question.kind in PART_KINDS and not question.parts:
+        raise Skip("no-key")
+    points = Decimal(0) if question.kind == "description" else question.points
+    # In their given order, a matching's choices would give its key away.
+    parts = [replace(_markable(_distinct(p)), keeps_order=p.keeps_order) for p in question.parts]
+    return _markable(replace(question, points=points, parts=parts))
+
+
+def _distinct(part: Question) -> Question:
+    """A choice that is listed twice is offered once, for the better of its credits."""
+    best = {answer.text: answer for answer in sorted(part.answers, key=lambda a: a.weight)}
+    choices = [best[text] for text in dict.fromkeys(answer.text for answer in part.answers)]
+    return replace(part, answers=choices) if part.kind == "single" else part
+
+
+def _markable(question: Question) -> Question:
+    answers = [answer for answer in question.answers if answer.text]
     if any(answer.weight > 0 and not answer.text for answer in question.answers):
         raise Skip("blank-key")
     if len(answers) > _MOST_ANSWERS or not 0 <= question.points <= 1_000_000:
         raise Skip("too-long")
     if question.kind in CHOICE_KINDS and len(answers) < 2:
         raise Skip("one-option")
-    if question.kind != "essay" and not any(
-        answer.weight > 0 and answer.interval != typed_answers.ANY_NUMBER for answer in answers
+    if (
+        question.kind in SIMPLE_KINDS
+        and question.kind != "essay"
+        and not any(
+            answer.weight > 0 and answer.interval != typed_answers.ANY_NUMBER for answer in answers
+        )
     ):
         raise Skip("no-key")
     points_at_others = any(_POINTS_AT_OTHERS.search(answer.text) for answer in answers)

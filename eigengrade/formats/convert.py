@@ -4,7 +4,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from eigengrade.chapters.markup import Text
-from eigengrade.chapters.questions import Option, Posed
+from eigengrade.chapters.questions import Option, Posed, key_by_words
 from grader.reports.messages import LANGUAGES
 
 from .answers import around, plain
@@ -13,14 +13,15 @@ from .records import Answer, Question
 _IN_CHINESE = {"True": "正確", "False": "錯誤"}
 
 
-def posed_from(question: Question) -> Posed:
+def posed_from(question: Question, *, is_part: bool = False) -> Posed:
     best = max((answer.weight for answer in question.answers), default=0)
     is_true_or_false = {answer.text for answer in question.answers} == _IN_CHINESE.keys()
 
     def option(number: int, answer: Answer) -> Option:
         text = _both(answer.text) if question.kind in ("single", "multiple") else {}
         return Option(
-            key=f"o{number}",
+            key=key_by_words(answer.text) if is_part and text else f"o{number}",
+            margin=answer.margin,
             right=answer.weight > 0 if question.kind == "multiple" else answer.weight == best,
             why=_both(answer.feedback),
             weight=str(answer.weight),
@@ -42,6 +43,8 @@ def posed_from(question: Question) -> Posed:
         keeps_order=question.keeps_order,
         matching=matching if question.kind == "text" else "",
         is_all_or_nothing=question.is_all_or_nothing,
+        parts=[posed_from(part, is_part=True) for part in question.parts],
+        variables=question.variables,
     )
 
 
@@ -61,6 +64,7 @@ def question_from(posed: Posed, language: str, title: str, category: str) -> Que
         keeps_order=posed.keeps_order,
         minds_case=posed.matching == "same-case",
         is_all_or_nothing=posed.is_all_or_nothing,
+        parts=[question_from(part, language, "", "") for part in posed.parts],
     )
 
 

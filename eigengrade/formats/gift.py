@@ -10,6 +10,7 @@ from . import answers
 from .containers import check_count
 from .entries import Entry, entry_in
 from .formulas import FORMULA
+from .parts import matched
 from .records import Answer, Broken, Place, Question, Reading, Skip
 
 _ESCAPE = re.compile(r"\\([\\:#={}~n])")
@@ -134,7 +135,10 @@ class _Reader:
             name, block = block[2:].partition("::")
             title = name.plain
         if "{" not in block.mask:
-            raise Skip("kind", "description")
+            if "}" in block.mask:
+                raise Skip("several-braces")
+            self._entry.warn("description")
+            return Question("description", self._prose(block), [], title, category)
         before, rest = block.partition("{")
         inside, after = rest.partition("}")
         if "{" in rest.mask or "}" in before.mask + after.mask:
@@ -144,13 +148,30 @@ class _Reader:
         is_gap = bool(re.search(r"\w", after.raw))  # Not for a full stop after the braces.
         stem = _masked(before.raw + (_BLANK + after.raw if is_gap else ""))
         inside, general = inside.partition("####")
-        kind, given = self._answers(inside.strip())
+        pairs = self._pairs(inside.strip())
+        kind, given = ("matching", []) if pairs else self._answers(inside.strip())
         remarks, keeps_order = {"always": self._prose(general)}, kind == "truth"
         kind = "single" if keeps_order else kind
         prompt = self._prose(stem)
         return Question(
-            kind, prompt, given, title, category, remarks=remarks, keeps_order=keeps_order
+            kind,
+            prompt,
+            given,
+            title,
+            category,
+            remarks=remarks,
+            keeps_order=keeps_order,
+            parts=pairs,
         )
+
+    def _pairs(self, inside: _Text) -> list[Question]:
+        if "~" in inside.mask or "->" not in inside.mask or not inside.mask.startswith("="):
+            return []
+        listed = [text for _, text, _ in _parts(self._without_signs(inside))]
+        if not all("->" in text.mask for text in listed):
+            raise Skip("no-match")
+        sides = [text.partition("->") for text in listed]
+        return matched([(self._prose(stem), self._prose(answer)) for stem, answer in sides])
 
     def _answers(self, inside: _Text) -> tuple[str, list[Answer]]:
         if not inside.raw:
@@ -173,8 +194,6 @@ class _Reader:
             if shares.count(Fraction(1)) > 1:
                 self._entry.warn("several-keys")
             return "single", choices
-        if "=" in inside.mask and any("->" in text.mask for _, text, _ in parts):
-            raise Skip("kind", "matching")
         texts = [_SYNTAX.sub("", text.plain, 1).strip() for _, text, _ in parts]
         return "text", [
             Answer(t, p[0], self._prose(p[2])) for t, p in zip(texts, parts, strict=True)

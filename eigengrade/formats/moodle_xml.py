@@ -1,39 +1,47 @@
-"""Moodle XML, both ways."""
+"""Reads Moodle XML."""
 
-import base64
 import re
-from collections.abc import Callable, Iterable
-from fractions import Fraction
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from collections.abc import Callable
+from functools import partial
+from xml.etree.ElementTree import Element, tostring
 
-from eigengrade.chapters import typed_answers
+from eigengrade.chapters.questions import BLANK
 
-from . import answers
-from .containers import MOST_WRITTEN, line_of
-from .entries import FILE, Entry, entry_in, from_base64
-from .html_out import html_of
-from .records import Answer, Broken, Place, Question, Reading, Skip
+from . import answers, embedded, parts
+from .containers import line_of
+from .entries import Entry, entry_in, from_base64
+from .records import Answer, Place, Question, Reading, Skip
+from .wildcards import Wildcards, checked
 
-_TYPES = {
+TYPES = {
     "single": "multichoice",
     "multiple": "multichoice",
     "numeric": "numerical",
     "text": "shortanswer",
     "essay": "essay",
+    "matching": "matching",
+    "ordering": "ordering",
+    "blanks": "cloze",
+    "description": "description",
 }
-_REMARKS = {
+_KINDS = {type_: kind for kind, type_ in TYPES.items()} | {
+    "truefalse": "single",
+    "match": "matching",
+    "gapselect": "blanks",
+    "ddwtos": "blanks",
+    "calculated": "numeric",
+    "calculatedsimple": "numeric",
+    "calculatedmulti": "multiple",
+}
+_ANSWERED = ("single", "multiple", "numeric", "text")
+_GRADINGS = ("", "ABSOLUTE_POSITION", "ALL_OR_NOTHING")
+REMARKS = {
     "always": "generalfeedback",
     "right": "correctfeedback",
     "partly": "partiallycorrectfeedback",
     "wrong": "incorrectfeedback",
 }
 _SYNTAXES = {"html": "html", "plain_text": "plain", "markdown": "markdown"}
-_WEIGHTS = {
-    *(Fraction(tenths, 10) for tenths in range(11)),
-    *(Fraction(1, parts) for parts in (*range(2, 10), 20)),
-    *map(Fraction, ("2/3", "3/4", "5/6")),
-}
-_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def read(root: Element) -> Reading[Question]:
@@ -43,87 +51,142 @@ def read(root: Element) -> Reading[Question]:
             category = answers.moodle_category(element.findtext("category/text", ""))
             continue
         with entry_in(reading, Place(line_of(element))) as entry:
-            reading.items.append(answers.checked(_question(element, category, entry)))
+            reading.items.append(checked(_Reader(element, entry).question(category)))
     return reading
 
 
-def write(questions: Iterable[Question], file_named: Callable[[str], bytes | None]) -> bytes:
-    written, category = bytearray(b"<?xml version='1.0' encoding='utf-8'?>\n<quiz>\n"), ""
+class _Reader:
+    def __init__(self, element: Element, entry: Entry) -> None:
+        self._element, self._entry, self._type = element, entry, element.get("type", "?")
+        self._wildcards: Wildcards | None = None
 
-    def append(element: Element) -> None:
-        indent(element, level=1)
-        written.extend(_NOT_XML.sub("", f"  {tostring(element, 'unicode')}\n").encode())
-        if len(written) > MOST_WRITTEN:
-            raise Broken("too-much-to-write")
+    def question(self, category: str) -> Question:
+        element, type_ = self._element, self._type
+        if not (kind := _KINDS.get(type_)):
+            raise Skip("kind", type_)
+        if self._setting("unitgradingtype") not in ("", "0"):
+            raise Skip("units")
+        for lost in ("units/unit", "hint", "image_base64", "graderinfo", "responsetemplate"):
+            if any("".join(found.itertext()).strip() for found in element.findall(lost)):
+                self._entry.warn("not-kept", f"<{lost.partition('/')[0]}>")
+        if type_.startswith("calculated"):
+            self._wildcards = self._datasets()
+        prompt, found = self._prompt_and_parts(kind)
+        is_choice, points = kind == "multiple", sum(part.points for part in found)
+        usual = str(points) if type_ == "cloze" else "1"
+        return Question(
+            kind="single" if is_choice and self._is_set("single", "true") else kind,
+            prompt=prompt,
+            answers=[]
+            if kind not in _ANSWERED
+            else [*map(self._answer, element.findall("answer"))],
+            title=element.findtext("name/text", ""),
+            category=category,
+            points=answers.number(self._setting("defaultgrade") or usual),
+            remarks={outcome: self._prose(element.find(tag)) for outcome, tag in REMARKS.items()},
+            keeps_order=type_ == "truefalse" or not self._is_set("shuffleanswers", "true"),
+            minds_case=type_ == "shortanswer" and self._is_set("usecase", "0"),
+            is_all_or_nothing=self._setting("gradingtype") == "ALL_OR_NOTHING",
+            parts=found,
+            variables=self._wildcards.lines if self._wildcards else [],
+        )
 
-    def prose(parent: Element, tag: str, markdown: str, **attributes: str) -> Element:
-        element = SubElement(parent, tag, attributes, format="html")
-        SubElement(element, "text").text = FILE.sub(r"@@PLUGINFILE@@/\1", html_of(markdown))
-        for name in dict.fromkeys(FILE.findall(markdown)):
-            file = SubElement(element, "file", name=name, path="/", encoding="base64")
-            file.text = base64.b64encode(file_named(name) or b"").decode()
-        return element
+    def _prompt_and_parts(self, kind: str) -> tuple[str, list[Question]]:
+        stem = self._element.find("questiontext")
+        if kind == "blanks" and stem is not None:
+            read = embedded.read if self._type == "cloze" else self._gaps
+            return read(_text_in(stem), partial(self._prose, stem))
+        found = []
+        if kind == "matching":
+            pairs = self._element.findall("subquestion")
+            found = parts.matched([(self._prose(p), self._prose(p.find("answer"))) for p in pairs])
+        elif kind == "ordering":
+            if (grading := self._setting("gradingtype")) not in _GRADINGS:
+                self._entry.warn("by-place", grading)
+            if self._setting("selecttype") not in ("", "ALL"):
+                self._entry.warn("not-kept", "<selecttype>")
+            found = parts.in_order([*map(self._prose, self._element.findall("answer"))])
+        return self._prose(stem), found
 
-    for question in questions:
-        if question.category != category:
-            category, heading = question.category, Element("question", type="category")
-            _text(heading, "category", f"$course$/top/{category}".rstrip("/"))
-            append(heading)
-        _write(element := Element("question", type=_TYPES[question.kind]), question, prose)
-        append(element)
-    return bytes(written + b"</quiz>")
+    def _gaps(self, text: str, prose: Callable[[str], str]) -> tuple[str, list[Question]]:
+        """[[2]] takes the second choice, and offers all of that one's group."""
+        boxes = [*self._element.findall("dragbox"), *self._element.findall("selectoption")]
+        choices = [(self._prose(box), box.findtext("group", "").strip()) for box in boxes]
+        keeps_order, found = not self._is_set("shuffleanswers", "true"), []
 
+        def blank(gap: re.Match[str]) -> str:
+            if int(gap[1]) > len(choices):
+                raise Skip("blanks")
+            right, group = choices[int(gap[1]) - 1]
+            offered = [choice for choice, its in choices if its == group]
+            found.append(parts.choice(offered, right, keeps_order=keeps_order))
+            return parts.stand_in(len(found))
 
-def unlisted(weights: Iterable[Fraction]) -> list[str]:
-    """In percent, those that are not on Moodle's list."""
-    return [answers.percent(w) for w in dict.fromkeys(weights) if abs(w) not in _WEIGHTS]
+        return parts.with_blanks(prose(BLANK.sub(blank, text)), len(found)), found
 
+    def _answer(self, part: Element) -> Answer:
+        share, feedback = (
+            answers.weight(part.get("fraction", "0")),
+            self._prose(part.find("feedback")),
+        )
+        text, margin = (_text_in(part) or part.text or "").strip(), part.findtext("tolerance", "")
+        if _KINDS[self._type] == "multiple":
+            return Answer(self._prose(part), share, feedback)
+        if self._wildcards and text != answers.ANY:
+            size, type_ = (
+                abs(answers.number(margin.strip() or "0")),
+                part.findtext("tolerancetype", "1"),
+            )
+            if type_.strip() == "3":
+                self._entry.warn("geometric")
+            margin = (
+                answers.plain(size) if type_.strip() == "2" else f"{answers.plain(100 * size)}%"
+            )
+            return Answer(self._wildcards.formula(text), share, feedback, margin=margin)
+        if _KINDS[self._type] == "numeric":
+            return answers.near(text, margin, share, feedback)
+        return Answer(text.capitalize() if self._type == "truefalse" else text, share, feedback)
 
-def _question(element: Element, category: str, entry: Entry) -> Question:
-    def prose(part: Element | None) -> str:
+    def _datasets(self) -> Wildcards:
+        """The values that Moodle drew, which their author has seen. Failing those, their range."""
+        wildcards = Wildcards("{}")
+        for dataset in self._element.iter("dataset_definition"):
+            name = dataset.findtext("name/text", "").strip()
+            if values := [item.findtext("value", "") for item in dataset.iter("dataset_item")]:
+                wildcards.define_list(name, values)
+            else:
+                places = min(9, abs(int(answers.number(dataset.findtext("decimals/text") or "0"))))
+                ends = (
+                    answers.number(dataset.findtext(f"{end}/text", ""))
+                    for end in ("minimum", "maximum")
+                )
+                wildcards.define(name, "..".join(f"{end:.{places}f}" for end in ends))
+        if not wildcards.lines:
+            raise Skip("undefined")
+        return wildcards
+
+    def _prose(self, part: Element | None, text: str | None = None) -> str:
+        """Of the element's own text, unless another is given."""
         if part is None:
             return ""
         files = {f"{f.get('path', '/')}{f.get('name')}": f.text or "" for f in part.findall("file")}
-        return entry.prose(
-            _text_in(part),
+        text = _text_in(part) if text is None else text
+        if self._wildcards:
+            is_in_places = part.findtext("correctanswerformat", "").strip() == "1"
+            places = part.findtext("correctanswerlength", "").strip() if is_in_places else ""
+            text = self._wildcards.hidden(text, places)
+        markdown = self._entry.prose(
+            text,
             _SYNTAXES.get(part.get("format", ""), "moodle"),
             lambda name: from_base64(files.get(name.removeprefix("@@PLUGINFILE@@"), "")),
         )
+        return self._wildcards.shown(markdown) if self._wildcards else markdown
 
-    def is_set(name: str, default: str) -> bool:
-        return (element.findtext(name, "").strip().lower() or default) in ("1", "true")
+    def _setting(self, name: str) -> str:
+        return self._element.findtext(name, "").strip()
 
-    type_, given = element.get("type", "?"), []
-    if type_ not in {*_TYPES.values(), "truefalse"}:
-        raise Skip("kind", type_)
-    if element.findtext("unitgradingtype", "").strip() not in ("", "0"):
-        raise Skip("units")
-    for part in () if type_ == "essay" else element.findall("answer"):
-        share, feedback = answers.weight(part.get("fraction", "0")), prose(part.find("feedback"))
-        text = (_text_in(part) or part.text or "").strip()
-        if type_ == "numerical":
-            given.append(answers.near(text, part.findtext("tolerance", ""), share, feedback))
-        elif type_ == "multichoice":
-            given.append(Answer(prose(part), share, feedback))
-        else:
-            given.append(
-                Answer(text.capitalize() if type_ == "truefalse" else text, share, feedback)
-            )
-    for lost in ("units/unit", "hint", "image_base64", "graderinfo", "responsetemplate"):
-        if any("".join(found.itertext()).strip() for found in element.findall(lost)):
-            entry.warn("not-kept", f"<{lost.partition('/')[0]}>")
-    is_single = type_ == "truefalse" or (type_ == "multichoice" and is_set("single", "true"))
-    return Question(
-        kind="single" if is_single else {type_: kind for kind, type_ in _TYPES.items()}[type_],
-        prompt=prose(element.find("questiontext")),
-        answers=given,
-        title=element.findtext("name/text", ""),
-        category=category,
-        points=answers.number(element.findtext("defaultgrade", "").strip() or "1"),
-        remarks={outcome: prose(element.find(tag)) for outcome, tag in _REMARKS.items()},
-        keeps_order=type_ == "truefalse" or not is_set("shuffleanswers", "true"),
-        minds_case=type_ == "shortanswer" and is_set("usecase", "0"),
-    )
+    def _is_set(self, name: str, default: str) -> bool:
+        return (self._setting(name).lower() or default) in ("1", "true")
 
 
 def _text_in(part: Element) -> str:
@@ -131,40 +194,3 @@ def _text_in(part: Element) -> str:
     if (text := part.find("text")) is None:
         return ""
     return (text.text or "") + "".join(tostring(child, "unicode") for child in text)
-
-
-def _write(element: Element, question: Question, prose: Callable[..., Element]) -> None:
-    is_choice = element.get("type") == "multichoice"
-    _text(element, "name", question.title)
-    prose(element, "questiontext", question.prompt)
-    for outcome, text in question.remarks.items():
-        prose(element, _REMARKS[outcome], text)
-    settings: dict[str, object] = {"defaultgrade": answers.plain(question.points)}
-    if is_choice:
-        settings |= {
-            "single": question.kind == "single",
-            "shuffleanswers": not question.keeps_order,
-        }
-    elif question.kind == "text":
-        settings["usecase"] = int(question.minds_case)
-    for tag, value in settings.items():
-        SubElement(element, tag).text = str(value).lower()
-    for answer in question.answers:
-        fraction = answers.percent(answer.weight)
-        if is_choice:
-            part = prose(element, "answer", answer.text, fraction=fraction)
-        else:
-            part = _text(element, "answer", answer.text, fraction=fraction)
-        if answer.interval not in ("", typed_answers.ANY_NUMBER):
-            low, high = typed_answers.ends_of(answer.interval)
-            part[0].text = answers.plain(center := answers.middle(low, high))
-            SubElement(part, "tolerance").text = answers.plain(
-                typed_answers.EXACT.subtract(high, center)
-            )
-        prose(part, "feedback", answer.feedback)
-
-
-def _text(parent: Element, tag: str, text: str, **attributes: str) -> Element:
-    element = SubElement(parent, tag, attributes)
-    SubElement(element, "text").text = text
-    return element

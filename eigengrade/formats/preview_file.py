@@ -98,5 +98,6 @@ def _card(fields: dict[str, Any]) -> Card:
 def _question(fields: dict[str, Any]) -> Question:
     answers = [Answer(**a | {"weight": Fraction(a["weight"])}) for a in fields["answers"]]
     group = Group(*fields["group"]) if fields.get("group") else None
-    read = {"answers": answers, "points": Decimal(fields["points"]), "group": group}
-    return Question(**fields | read)
+    parts = [*map(_question, fields.get("parts", ()))]
+    points = Decimal(fields["points"])
+    return replace(Question(**fields), answers=answers, points=points, group=group, parts=parts)

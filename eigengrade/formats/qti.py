@@ -5,14 +5,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from . import answers
+from eigengrade.chapters.questions import MOST_PARTS, PART_KINDS
+
+from . import answers, parts
 from .containers import Archive, line_of, text_of, xml_of
 from .entries import Entry, Fetch, entry_in
 from .records import Answer, Broken, Group, Place, Question, Reading, Remark, Skip
+from .wildcards import Wildcards, checked
 
 _KINDS = {
     "multiple_choice_question": "single",
@@ -26,10 +29,17 @@ _KINDS = {
     "cc.fib.v0p1": "text",
     "essay_question": "essay",
     "cc.essay.v0p1": "essay",
+    "text_only_question": "description",
+    "matching_question": "matching",
+    "ordering_question": "ordering",
+    "fill_in_multiple_blanks_question": "blanks",
+    "multiple_dropdowns_question": "blanks",
+    "calculated_question": "numeric",
 }
 _REMARKS = {"always": "general_fb", "right": "correct_fb", "wrong": "general_incorrect_fb"}
 _ELSEWHERE = {"selection": "bank-elsewhere", "bankentry_item": "entry-elsewhere"}
 _PASSAGE, _TEXT = "parent_stimulus_item_ident", "text_only_question"
+_EXACT = ("TextInChoices", "TextEquivalence", "Equivalence")
 _FILE_BASE = re.compile(r"^\$IMS[-_]CC[-_]FILEBASE\$/")
 
 
@@ -87,7 +97,7 @@ def _read_into(reading: Reading[Question], root: Element, member: str, fetch: Fe
                 question = item.question(found.category, passages[found.element])
                 points = answers.number(found.points) if found.points else question.points
                 question = replace(question, group=found.group, points=points)
-                reading.items.append(answers.checked(question))
+                reading.items.append(checked(question))
 
 
 def _walk(parent: Element, titles: tuple[str, ...]) -> Iterator[_Found]:
@@ -142,14 +152,6 @@ class _Item:
         """A passage goes with each of its questions, since a pool may draw any of them."""
         fields = _facts(self._item)
         type_ = fields.get("question_type") or fields.get("cc_profile") or "?"
-        blanks = self._item.findall("presentation//response_lid")
-        if type_ == "fill_in_multiple_blanks_question" and len(blanks) == 1:
-            name = blanks[0].get("ident", "").removeprefix("response_")
-            texts = (label.findtext(".//mattext", "") for label in blanks[0].iter("response_label"))
-            given = [Answer(text.strip().replace("*", r"\*"), Fraction(1)) for text in texts]
-            prompt = self._prose(*_stem(self._item)).replace(f"[{name}]", r"\_" * 5)
-            points = answers.number(fields.get("points_possible") or "1")
-            return Question("text", prompt, given, self._item.get("title", ""), category, points)
         if not (kind := _KINDS.get(type_)):
             raise Skip("kind", type_.removesuffix("_question"))
         if len(self._rules) > 300:
@@ -158,21 +160,90 @@ class _Item:
         readers: dict[str, Callable[[], list[Answer]]] = {
             "numeric": self._numbers,
             "text": self._texts,
-            "essay": list,
+            "single": partial(self._choices, is_multiple=False),
+            "multiple": partial(self._choices, is_multiple=True),
         }
-        read = readers.get(kind)
+        prompt, found, variables = self._prose(*stem), list[Question](), list[str]()
+        if type_ == "calculated_question":
+            prompt, given, variables = self._calculated(prompt)
+        else:
+            given = readers.get(kind, list)()
+        if kind == "blanks":
+            prompt, found = self._blanks(prompt, is_typed=type_.startswith("fill"))
+        elif kind == "matching":
+            asked = ((self._prose(*lid.findall("material")), lid) for lid in self._lids())
+            found = [replace(self._menu(lid), prompt=left) for left, lid in asked if left]
+        elif kind == "ordering":
+            found = self._order()
+        is_whole = kind == "ordering" or fields.get("scoring_algorithm") == "AllOrNothing"
         return Question(
             kind=kind,
-            prompt=self._prose(*stem),
-            answers=read() if read else self._choices(is_multiple=kind == "multiple"),
+            prompt=prompt,
+            parts=found,
+            variables=variables,
+            answers=given,
             title=self._item.get("title", ""),
             category=category,
             points=answers.number(fields.get("points_possible") or "1"),
             remarks={outcome: self._told(ident) for outcome, ident in _REMARKS.items()},
             keeps_order="true_false" in type_,
-            is_all_or_nothing=kind == "multiple"
-            and fields.get("scoring_algorithm") == "AllOrNothing",
+            is_all_or_nothing=is_whole and kind in ("multiple", *PART_KINDS),
         )
+
+    def _lids(self) -> list[Element]:
+        if len(lids := self._item.findall("presentation//response_lid")) > MOST_PARTS:
+            raise Skip("many-parts")
+        return lids
+
+    def _menu(self, lid: Element) -> Question:
+        tests = (test for rule in self._rules if _score(rule) > 0 for test in rule.iter("varequal"))
+        right = {(t.text or "").strip() for t in tests if t.get("respident") == lid.get("ident")}
+        of_pair, given = self._told(lid.get("ident", "").removeprefix("response_") + "_fb"), []
+        for label in lid.iter("response_label"):
+            is_right = (ident := label.get("ident")) in right
+            why = self._told(f"{ident}_fb") or of_pair * is_right
+            given.append(Answer(self._prose(label), Fraction(is_right), why))
+        return Question("single", "", given)
+
+    def _typed(self, lid: Element) -> Question:
+        given = []
+        for label in lid.iter("response_label"):
+            if (rule := label.get("scoring_algorithm", "TextInChoices")) not in _EXACT:
+                raise Skip("kind", rule)
+            text = label.findtext(".//mattext", "").strip().replace("*", r"\*")
+            given.append(Answer(text, Fraction(1), self._told(f"{label.get('ident')}_fb")))
+        return Question("text", "", given)
+
+    def _blanks(self, prompt: str, *, is_typed: bool) -> tuple[str, list[Question]]:
+        """New Quizzes mixes typed blanks with menus, and says which on each label."""
+        found = []
+        for number, lid in enumerate(self._lids(), 1):
+            name = lid.get("ident", "").removeprefix("response_")
+            marks = re.compile(r"\[" + r"\\?".join(map(re.escape, name)) + r"\\?\]")
+            prompt = marks.sub(parts.stand_in(number), prompt, 1)
+            types = {label.get("answer_type") for label in lid.iter("response_label")}
+            is_menu = not is_typed or types & {"dropdown", "wordbank"}
+            found.append(self._menu(lid) if is_menu else self._typed(lid))
+        return parts.with_blanks(prompt, len(found)), found
+
+    def _order(self) -> list[Question]:
+        items = {label.get("ident"): label for label in self._item.iter("response_label")}
+        order = [ident for ident in self._by_value()[0] if ident in items]
+        return parts.in_order([self._prose(items[ident]) for ident in order])
+
+    def _calculated(self, prompt: str) -> tuple[str, list[Answer], list[str]]:
+        """Canvas marks by the answers that it stored with each set of values, and so do we."""
+        wildcards, sets = Wildcards("[]"), [*self._item.iter("var_set")]
+        rows = [{var.get("name", ""): var.text or "" for var in s.findall("var")} for s in sets]
+        if not rows:
+            raise Skip("undefined")
+        for name in rows[0]:
+            wildcards.define_list(name, (row.get(name, "") for row in rows))
+        key = wildcards.define_list("answer", (s.findtext("answer", "") for s in sets))
+        size, percent, _ = (self._item.findtext(".//answer_tolerance") or "0").partition("%")
+        margin = answers.plain(abs(answers.number(size))) + percent
+        prompt = wildcards.shown(wildcards.hidden(prompt.replace("\\]", "]")))
+        return prompt, [Answer(key, Fraction(1), margin=margin)], wildcards.lines
 
     def _choices(self, *, is_multiple: bool) -> list[Answer]:
         shares, whys = self._by_value()

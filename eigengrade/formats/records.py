@@ -40,6 +40,7 @@ class Answer:
     weight: Fraction
     feedback: str = ""
     interval: str = ""  # Of a number, as in `eigengrade.chapters.typed_answers.in_interval`.
+    margin: str = ""  # Where the text is a formula.
 
 
 class Group(NamedTuple):
@@ -66,6 +67,8 @@ class Question:
     keeps_order: bool = False
     minds_case: bool = False
     is_all_or_nothing: bool = False
+    parts: list["Question"] = field(default_factory=list)
+    variables: list[str] = field(default_factory=list)  # As in `eigengrade.chapters.calculated`.
     group: Group | None = None
 
 

@@ -18,7 +18,7 @@ from eigengrade.chapters.markup import excerpt
 from eigengrade.chapters.questions import Posed
 from eigengrade.chapters.variants import Question as Asked
 from eigengrade.courses.models import Course, Enrollment
-from eigengrade.formats import moodle_xml
+from eigengrade.formats import moodle_writer
 from eigengrade.formats.containers import MOST_ITEMS
 from eigengrade.formats.convert import posed_from, question_from
 from eigengrade.formats.records import Group, Question, Reading
@@ -67,7 +67,7 @@ def export_questions(me: Enrollment, quiz: str, language: str, variants: int) ->
     bank, figures = Bank(me.course), dict[str, bytes]()
     own = {q.key: q for q in me.course.own_questions.filter(is_retired=False).defer("body")}
     asked = _exported(bank, quiz)
-    if sum(variants if question.draw else 1 for question in asked) > MOST_ITEMS:
+    if sum(variants if question.is_generated else 1 for question in asked) > MOST_ITEMS:
         raise Invalid("too_many", _("A file may have up to 10,000 questions or cards. Split it."))
 
     deadline = time.thread_time() + _MOST_SECONDS
@@ -79,17 +79,17 @@ def export_questions(me: Enrollment, quiz: str, language: str, variants: int) ->
             title = mine.title or excerpt(question.template.prompt[language], 60) or title
         category = mine.category if mine else bank.quizzes[quiz].title.replace("/", "//")
         # Moodle draws a random question from a category, so variants get one of their own.
-        category += f"/{question.key}" if question.draw else ""
-        seeds = range(3 * variants if question.draw else 1)
+        category += f"/{title.replace('/', '//')}" if question.is_generated else ""
+        seeds = range(3 * variants if question.is_generated else 1)
         for number, posed in enumerate(_distinct(question, seeds, variants, deadline), 1):
             record = question_from(
-                posed, language, f"{title} ({number})" if question.draw else title, category
+                posed, language, f"{title} ({number})" if question.is_generated else title, category
             )
             yield replace(record, prompt=record.prompt + _figure(posed.figure, figures))
 
     stored = files_for(me)
     written = (record for question in asked for record in records(question))
-    return moodle_xml.write(written, lambda name: figures.get(name) or stored(name))
+    return moodle_writer.write(written, lambda name: figures.get(name) or stored(name))
 
 
 def unfit_for_moodle(bank: Bank, quiz: str, language: str) -> list[str]:
@@ -97,13 +97,13 @@ def unfit_for_moodle(bank: Bank, quiz: str, language: str) -> list[str]:
     found = []
     for posed in (question.template for question in _exported(bank, quiz)):
         reasons = []
-        if odd := moodle_xml.unlisted(map(posed.weight_of, posed.options)):
+        if odd := moodle_writer.unlisted(map(posed.weight_of, posed.options)):
             message = _(
                 "“%(name)s” has weights of %(weights)s percent. Moodle takes a fixed list, and "
                 "stops at any other unless you set “Match grades” to the nearest."
             )
             reasons.append(message)
-        if posed.is_all_or_nothing:
+        if posed.is_all_or_nothing and posed.kind != "ordering":
             reasons.append(_("“%(name)s” is all or nothing here. Moodle will give partial credit."))
         for reason in reasons:
             name = excerpt(posed.prompt[language], 40)

@@ -64,6 +64,11 @@ REASONS = {
         "It is past a limit: 20,000 characters or 5,000 tags a text, 200,000 characters in all, "
         "100 answers or fields, or 20 cards a note."
     ),
+    "many-parts": _("It has more than 50 parts, or more than 100 choices."),
+    "blanks": _("The blanks in its text do not agree with its answers."),
+    "no-match": _("Some of its answers are pairs with ->, and some are not."),
+    "bad-formula": _("This is not a formula of the variables: %(detail)s"),
+    "undefined": _("No values were found for which its answers are defined and distinct."),
     "no-front": _("Its front is blank."),
     "cloze": _("A cloze deletion is empty, not closed, in a hint, or nested over 8 deep."),
     "comment": _("It starts with #, and is taken for a comment."),
@@ -78,6 +83,9 @@ REASONS = {
     "entry-elsewhere": _(
         "A question is kept in an item bank. It comes in only with that bank, and not in this quiz."
     ),
+    "description": _("It has no answers in braces, and was read as a description."),
+    "by-place": _("Each item in its right place earns credit here, in place of %(detail)s."),
+    "geometric": _("Its geometric tolerance was read as a relative one."),
     "several-keys": _("It is a single choice, and more than one option earns full credit."),
     "dollars-as-math": _("Single dollar signs were read as text, and not as math: %(detail)s"),
     "dollars-as-math-taken": _("Single dollar signs were read as math: %(detail)s"),

@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from eigengrade.chapters.calculated import MARGIN
 from eigengrade.chapters.questions import CHOICE_KINDS, Option, Posed
 from eigengrade.chapters.typed_answers import ANY_NUMBER, in_interval
 from eigengrade.courses.markdown_fields import MarkdownField, by_language, in_both
@@ -27,6 +28,13 @@ class OptionForm(forms.Form):
         required=False,
         help_text=_("As in (41.5, 42.5]. A square bracket includes its end."),
     )
+    margin = forms.RegexField(
+        rf"\A{MARGIN.pattern}\Z",
+        label=_("Tolerance"),
+        required=False,
+        strip=True,
+        help_text=_("As in 0.01 or 5%. Left empty, it is 1%."),
+    )
     why = MarkdownField(_("Explanation"))
     text_zh = MarkdownField(_("Option in Chinese"))
     why_zh = MarkdownField(_("Explanation in Chinese"))
@@ -36,10 +44,13 @@ class OptionForm(forms.Form):
     ) -> None:
         super().__init__(*args, **kwargs)
         self.kind = kind = old.kind
+        self._is_formula = kind == "numeric" and bool(old.variables)
+        if not self._is_formula:
+            del self.fields["margin"]
         # These come with imported questions.
         if not old.is_weighted:
             del self.fields["weight"]
-        if not any(option.interval for option in old.options):
+        if self._is_formula or not any(option.interval for option in old.options):
             del self.fields["interval"]
         self.fields["misconception"] = forms.ChoiceField(
             label=_("Misconception behind it"), choices=[("", "—"), *beliefs], required=False
@@ -47,10 +58,12 @@ class OptionForm(forms.Form):
         if kind not in CHOICE_KINDS:
             del self.fields["text_zh"]
             label = _("Number") if kind == "numeric" else _("Accepted answers, one a line")
-            self.fields["text"] = MarkdownField(label)
+            self.fields["text"] = MarkdownField(_("Formula") if self._is_formula else label)
 
     def clean_text(self) -> str:
         text: str = self.cleaned_data["text"]
+        if self._is_formula:
+            return text
         is_any = text == answers.ANY and "interval" in self.fields
         return plain_number(text) if self.kind == "numeric" and not is_any else text
 
@@ -101,13 +114,17 @@ class OptionForm(forms.Form):
             answer = {"text": in_both(given, "text")}
         elif self.kind == "text":
             answer = {"accepts": [a.strip() for a in given["text"].split("\n") if a.strip()]}
+        interval = given.get("interval", "")
+        if self._is_formula:
+            interval = ANY_NUMBER if given["text"] == answers.ANY else ""
+            answer["margin"] = "" if interval else given["margin"] or "1%"
         return Option(
             key=given["key"] or secrets.token_hex(4),
             right=given["right"],
             why=in_both(given, "why"),
             misconception=None if given["right"] else given["misconception"] or None,
             weight=self._weight(),
-            interval=given.get("interval", ""),
+            interval=interval,
             **answer,
         )
 
@@ -119,6 +136,7 @@ def row_of(option: Option) -> dict[str, Any]:
         "right": option.right,
         "weight": answers.percent(Fraction(option.weight)) if option.weight else None,
         "interval": option.interval,
+        "margin": option.margin,
         "misconception": option.misconception,
         "text": option.value or "\n".join(option.accepts),
         **text,

@@ -11,7 +11,7 @@ from eigengrade.formats.answers import around, plain
 def tolerance_of(posed: Posed) -> str:
     """That of the first right answer."""
     key = next((option for option in posed.options if option.right), None)
-    return (key and _half_range(key)) or posed.tolerance
+    return (key and half_range(key)) or posed.tolerance
 
 
 def with_tolerance(posed: Posed, old: Posed, tolerance: str) -> Posed:
@@ -22,14 +22,14 @@ def with_tolerance(posed: Posed, old: Posed, tolerance: str) -> Posed:
         return replace(posed, tolerance=tolerance) if is_used else posed
     options = [
         replace(option, interval=around(Decimal(option.value), Decimal(tolerance)))
-        if option.interval == ranges.get(option.key) and _half_range(option) == before
+        if option.interval == ranges.get(option.key) and half_range(option) == before
         else option
         for option in posed.options
     ]
     return replace(posed, tolerance=tolerance, options=options)
 
 
-def _half_range(option: Option) -> str | None:
+def half_range(option: Option) -> str | None:
     if option.interval in ("", ANY_NUMBER):
         return None
     low, high = ends_of(option.interval)

@@ -86,7 +86,7 @@ def correct(request: HttpRequest, me: Enrollment, question: str) -> HttpResponse
         "count": len(pending.found),
         "obstacles": pending.obstacles.most_common(),
         "reworded": sum(
-            not found.draw and c.answer.posed.prompt != found.template.prompt for c in moved
+            not found.is_generated and c.answer.posed.prompt != found.template.prompt for c in moved
         ),
         "sides": [
             (_("Gain"), [c for c in moved if c.after > c.before]),
@@ -115,7 +115,7 @@ def preview(posed: Posed, seed: int) -> dict[str, Any]:
 
 def _with_key(question: Question, number: int | None) -> dict[str, Any]:
     seed = secrets.randbits(63)
-    facts = {"number": number, "key": question.key, "is_generated": bool(question.draw)}
+    facts = {"number": number, "key": question.key, "is_generated": question.is_generated}
     return preview(question.pose(seed), seed) | facts
 
 

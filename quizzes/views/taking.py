@@ -15,6 +15,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from eigengrade.accounts.authentication import caller
+from eigengrade.courses.models import Course
 from eigengrade.courses.selectors import enrollments_of
 from eigengrade.web.arrival import arrived_at
 from eigengrade.web.refusals import Refused
@@ -22,6 +23,7 @@ from quizzes import selectors, services
 from quizzes.display import shown
 from quizzes.key_visibility import barred_from_practice, in_hidden_topics, key_visibility_of
 from quizzes.models import Answer
+from quizzes.responses import Part
 
 
 @require_safe
@@ -42,6 +44,7 @@ def attempt(request: HttpRequest, id: UUID) -> HttpResponse:
         "attempt": found,
         "title": selectors.title_of(found),
         "cards": cards,
+        "asked": sum(not answer.posed.is_description for answer in answers),
         "is_mine": not visibility.is_for_staff,
         "is_open": not (
             visibility.is_for_staff or found.finished_at or found.enrollment.is_dropped
@@ -74,9 +77,11 @@ def save(request: HttpRequest, id: UUID, question: UUID) -> HttpResponse:
     found = selectors.own_answer_or_404(caller(request), id, question)
     options = sent.getlist("options") if found.posed.is_choice else None
     revision = _revision(sent)
-    services.save_answer(found, options, sent.get("value"), now, revision)
+    services.save_answer(found, options, sent.get("value"), now, revision, _parts(found, sent))
     if found.attempt.item_id and revision and revision.id != found.revision:
         standing = shown(found, is_revealed=False)["answer"] or {}
+        for number, part in enumerate(standing.pop("parts", ()), 1):
+            standing[f"part{number}"] = part.get("value") or "".join(part.get("options", ()))
         return JsonResponse({"revision": found.revision, **standing})
     if found.attempt.item_id:
         return HttpResponse(status=204)
@@ -100,6 +105,14 @@ def variant(request: HttpRequest, id: UUID, question: UUID) -> HttpResponse:
         return redirect("attempt", id)
 
 
+def _parts(answer: Answer, sent: QueryDict) -> list[Part] | None:
+    parts: list[Part] = []
+    for number, part in enumerate(answer.posed.parts, 1):
+        given = sent.get(f"part{number}", "")
+        parts.append({"options": [*filter(None, [given])]} if part.is_choice else {"value": given})
+    return parts or None
+
+
 def _revision(sent: QueryDict) -> services.Revision | None:
     if not (id := sent.get("revision")):
         return None
@@ -108,14 +121,20 @@ def _revision(sent: QueryDict) -> services.Revision | None:
     return services.Revision(id, sent.getlist("replaces"))
 
 
+def _is_calculated(course: Course, key: str) -> bool:
+    return course.own_questions.filter(key=key, body__has_key="variables").exists()
+
+
 def _card(answer: Answer, *, is_revealed: bool, barred: Collection[str] = ()) -> dict[str, Any]:
     question, course = shown(answer, is_revealed=is_revealed), answer.attempt.enrollment.course
     named = question["feedback"]["misconceptions"] if is_revealed else []
     known = course.content.questions.get(answer.question)
+    is_calculated = is_revealed and not known and _is_calculated(course, answer.question)
     return {
         "number": answer.position + 1,
         "question": question,
         "misconceptions": [*filter(None, map(course.misconceptions.get, named))],
         "revision": answer.revision,
-        "has_variants": bool(known and known.draw) and answer.question not in barred,
+        "has_variants": (is_calculated or bool(known and known.draw))
+        and answer.question not in barred,
     }

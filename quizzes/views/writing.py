@@ -9,6 +9,7 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 
 from eigengrade.accounts import audit
+from eigengrade.chapters.variants import Question
 from eigengrade.courses.access import for_instructors, in_turn
 from eigengrade.courses.models import Enrollment
 from eigengrade.web.conflicts import versioned
@@ -36,9 +37,15 @@ def edit_question(
         raise Http404
     form = QuestionForm(posted(request), request.FILES or None, me.course, kind, own)
     versioned(form, *form.options)
-    context = {"tab": "bank", "title": KIND_NAMES[kind], "form": form}
+    context = {
+        "tab": "bank",
+        "title": KIND_NAMES["calculated" if "variables" in form.fields else kind],
+        "form": form,
+    }
     if form.is_valid() and "preview" in request.POST:
-        context["card"] = preview(form.posed, secrets.randbits(63))
+        context["card"] = preview(
+            Question(own.key, form.posed).pose(seed := secrets.randbits(63)), seed
+        )
     elif form.is_valid():
         flags = {
             name: form.cleaned_data.get(name, False) for name in ("is_exam_only", "is_retired")

@@ -37,8 +37,9 @@ def credit(question, response):
 
 
 def test_gift():
-    single, multiple, truth, tiny, numeric, text, essay = (reading := read(GIFT)).items
-    assert skipped(reading) == [(23, "kind", "matching")]
+    single, multiple, truth, tiny, numeric, text, matching, essay = (reading := read(GIFT)).items
+    assert skipped(reading) == []
+    assert [part.prompt for part in matching.parts] == [*"abc"]
     assert (essay.kind, essay.prompt) == ("essay", "Discuss.")
     assert (single.title, single.category, tiny.category) == ("center", "PCA", "Clustering")
     assert answers(single) == [
@@ -82,7 +83,8 @@ def test_gifts_escapes_and_formulas(gift, prompt, first):
         ("Q {~%150%a ~b}", "weight"),
         ("{=a ~b}", "no-prompt"),
         ("Q {=a ~b} and {=c ~d}", "several-braces"),
-        ("Only a text", "kind"),
+        ("Q =a ~b}", "several-braces"),
+        ("Q {=a -> 1 =b}", "no-match"),
     ],
 )
 def test_a_question_that_cannot_be_asked_is_listed_and_the_others_are_read(gift, reason):
@@ -109,7 +111,7 @@ def test_moodle_xml():
     assert mark(posed_from(numeric), "7").chosen[0].why["en"] == "Add again."
     assert [credit(text, typed) for typed in ("PCA", "pca")] == [1, 0]
     assert answers(truth) == [("True", "0", ""), ("False", "1", "")]
-    assert skipped(reading) == [(31, "kind", "ddwtos")]
+    assert skipped(reading) == [(31, "kind", "ddmarker")]
 
 
 def test_a_canvas_package():

@@ -12,9 +12,10 @@ import pytest
 
 from eigengrade.chapters.cards import faces, numbers_of
 from eigengrade.chapters.markup import render
-from eigengrade.formats import apkg
+from eigengrade.chapters.variants import Question
+from eigengrade.formats import apkg, moodle_writer
 from eigengrade.formats.banks import read_bank
-from eigengrade.formats.convert import posed_from
+from eigengrade.formats.convert import posed_from, question_from
 from eigengrade.formats.decks import read_deck
 from eigengrade.formats.records import Broken, Card
 from eigengrade.imports.lms_gradebook import TheirGradebook, outline_of
@@ -26,6 +27,7 @@ PIECES = [
     *"{}=~#%:\\$<>&\"'\n\t,;*_`[]|\0-.",
     *(r"\(", r"\)", r"\[", r"\]", "$$", "::", "..", "->", "####", "{{c1::", "}}"),
     *("[html]", "[markdown]", "<b>", "</p>", "<li>", "<td>", "&#0;"),
+    *("[[1]]", "{1:SA:", "{=", "{lambda}", "```"),
     *("1e999", "NaN", "9" * 40, "ANSWER:", "\n\n", "#separator:", "#tags column:", "置", "²"),
 ]
 PACKAGE = apkg.write("Deck", [Card("{{c1::a}}", "b", "1"), Card("c", "d", "2")], 0)
@@ -55,9 +57,12 @@ def inside(package, name, damage):
 
 def use_bank(data):
     reading = read_bank(data)
-    for posed in map(posed_from, reading.items):
-        assert posed.is_essay or any(option.right for option in posed.options)
+    for template in map(posed_from, reading.items):
+        posed = Question("", template).pose(1)
+        for part in posed.parts or [posed]:
+            assert part.is_essay or part.is_description or any(o.right for o in part.options)
         render(posed.prompt["en"])
+        moodle_writer.write([question_from(posed, "en", "", "")], lambda name: b"")
     listed(reading.skipped + reading.warnings)
 
 
@@ -80,6 +85,8 @@ TEXTS = {
     "AIKEN": use_bank,
     "MOODLE": use_bank,
     "CANVAS": use_bank,
+    "MOODLE_KINDS": use_bank,
+    "CANVAS_KINDS": use_bank,
     "ANKI_TEXT": use_deck,
     "CARDS_CSV": use_deck,
     "CANVAS_GRADES": use_gradebook,

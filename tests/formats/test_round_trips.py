@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eigengrade.chapters.markup import render
-from eigengrade.formats import apkg, moodle_xml, sheets
+from eigengrade.formats import apkg, moodle_writer, sheets
 from eigengrade.formats.answers import around, plain
 from eigengrade.formats.banks import read_bank
 from eigengrade.formats.decks import read_deck
@@ -60,7 +60,7 @@ def visible(markdown):
 
 @given(st.lists(questions(), min_size=1, max_size=3))
 def test_moodle_xml(bank):
-    assert read_bank(moodle_xml.write(bank, bytes)).items == bank
+    assert read_bank(moodle_writer.write(bank, bytes)).items == bank
 
 
 @given(st.lists(st.tuples(PROSE.filter(lambda text: "{{" not in text), PROSE), min_size=1))

@@ -81,9 +81,68 @@ MOODLE = f"""<?xml version="1.0" encoding="UTF-8"?>
   <answer fraction="0"><text>true</text></answer>
   <answer fraction="100"><text>false</text></answer>
 </question>
-<question type="ddwtos"><questiontext><text>Drag.</text></questiontext></question>
+<question type="ddmarker"><questiontext><text>Drag.</text></questiontext></question>
 </quiz>
 """.replace("\\\\", "\\")
+
+
+def moodle_question(type_, html, rest=""):
+    stem = f'<questiontext format="html"><text><![CDATA[{html}]]></text></questiontext>'
+    return f'<question type="{type_}">{stem}{rest}</question>\n'
+
+
+def _each(shape, *rows):
+    return "".join(shape.format(*row.split("|")) for row in rows)
+
+
+_DATASETS = _each(
+    "<dataset_definition><name><text>{}</text></name><dataset_item><value>{}</value></dataset_item>"
+    "<dataset_item><value>{}</value></dataset_item></dataset_definition>",
+    "lambda|3.0|6",
+    "all of it|12|8",
+)
+MOODLE_KINDS = "<quiz>{}</quiz>".format(
+    moodle_question("description", "Read <b>this</b> first.")
+    + moodle_question(
+        "matching",
+        "Match them.",
+        _each(
+            "<subquestion><text>{}</text><answer><text>{}</text></answer></subquestion>",
+            *("PCA|Variance", "K-means|Centroids", "|Density"),
+        ),
+    )
+    + moodle_question(
+        "ordering",
+        "Order them.",
+        _each("<answer><text>{}</text></answer>", "Center", r"Find \(X^TX\)", "Project"),
+    )
+    + moodle_question(
+        "cloze",
+        "Run {1:SA:=PCA#Yes~%50%SVD}(once), keep {2:NUMERICAL:=2:0.5} axes, and "
+        r"{1:MCS:=plot~drop#Not \(\frac{a\}{b\}\)} them.",
+    )
+    + moodle_question(
+        "ddwtos",
+        "[[2]] joins, and [[1]] splits.",
+        _each(
+            "<dragbox><text>{}</text><group>{}</group></dragbox>", "DIANA|1", "AGNES|1", "Other|2"
+        ),
+    )
+    + moodle_question(
+        "calculated",
+        r"Share of \(d = {lambda}\) in {all of it}?",
+        '<answer fraction="100"><text>{lambda} / {all of it}</text><tolerance>0.04</tolerance>'
+        f'</answer><answer fraction="0"><text>*</text></answer>{_DATASETS}',
+    )
+    + moodle_question(
+        "calculatedmulti",
+        "Twice {lambda}?",
+        _each(
+            '<answer fraction="{}"><text>{}</text></answer>', "100|{=2*{lambda}}", "0|{={lambda}}"
+        )
+        + _DATASETS,
+    )
+)
 
 
 def canvas_item(kind, html, rules="", choices=""):
@@ -129,6 +188,32 @@ CANVAS = canvas_quiz(
     ),
     canvas_item("short_answer", "Type it", "<varequal>a*b</varequal>"),
     canvas_item("essay", "Discuss"),
+)
+
+
+def _canvas_parts(kind, html, *parts):
+    """Each part is its name and the letter of its right choice."""
+    lids = _each(
+        '<response_lid ident="response_{0}"><material><mattext>{0}</mattext></material>'
+        f"{_CHOICES}</response_lid>",
+        *parts,
+    )
+    rules = _each('<varequal respident="response_{}">{}</varequal>', *parts)
+    empty = "<response_lid><render_choice></render_choice></response_lid>"
+    return canvas_item(kind, html, rules).replace(empty, lids)
+
+
+CANVAS_KINDS = canvas_quiz(
+    canvas_item("text_only", "Read this."),
+    _canvas_parts("matching", "Match.", "x|b", "y|c"),
+    _canvas_parts("multiple_dropdowns", "Pick [x] and [y]: now.", "x|b", "y|c"),
+    _canvas_parts("fill_in_multiple_blanks", "Type [blank_1].", "blank_1|a"),
+    canvas_item("ordering", "Order.", _each("<varequal>{}</varequal>", *"cab"), _CHOICES),
+    canvas_item("calculated", "Double [x]: go.").replace(
+        "</item>",
+        "<answer_tolerance>10%</answer_tolerance>"
+        '<var_set><var name="x">5</var><answer>10.0</answer></var_set></item>',
+    ),
 )
 
 ANKI_TEXT = """#separator:tab

@@ -12,14 +12,18 @@ from eigengrade.chapters.library import chapters
 from eigengrade.formats.banks import read_bank
 from tests.support.material import (
     ANKI_TEXT,
+    CANVAS_KINDS,
     CANVAS_ZIP,
     CARDS_CSV,
     GIFT,
     MOODLE,
+    MOODLE_KINDS,
     PNG,
     canvas_item,
     canvas_quiz,
 )
+
+FAULTY = GIFT + "\nNo key {~a ~b}"
 
 
 def upload(person, path, data, encoding="utf-8-sig"):
@@ -45,14 +49,14 @@ def run(course, tmp_path):
 
 
 def test_a_preview_changes_nothing_and_a_second_import_adds_nothing(instructor, course):
-    preview = instructor.browser.get(upload(instructor, "bank/import/", GIFT).url).text
-    for words in ("7 to import, 0 already here, 1 left out", "line 23", "matching", "<math"):
+    preview = instructor.browser.get(upload(instructor, "bank/import/", FAULTY).url).text
+    for words in ("8 to import, 0 already here, 1 left out", "line 27", "No answer earns", "<math"):
         assert words in preview
     assert not course.own_questions.exists()
-    assert "Questions imported: 7" in bring(instructor, "bank/import/", GIFT).text
+    assert "Questions imported: 8" in bring(instructor, "bank/import/", GIFT).text
     again = GIFT.replace("\n", "\r\n") + "\nOne more {T}"
     assert "Questions imported: 1" in bring(instructor, "bank/import/", again).text
-    assert course.own_questions.count() == 8
+    assert course.own_questions.count() == 9
     assert not any(bytes(kept.data) for kept in instructor.enrollment.uploads.all())
 
 
@@ -84,7 +88,7 @@ def test_an_image_is_shown_to_the_course_and_is_never_a_page(instructor, mei, ou
 
 
 def test_saving_an_imported_question_unchanged_keeps_it(instructor, course, run):
-    for data in (GIFT, MOODLE, CANVAS_ZIP):
+    for data in (GIFT, MOODLE, CANVAS_ZIP, MOODLE_KINDS, CANVAS_KINDS):
         run("import_questions", data)
     for question in course.own_questions.all():
         path = f"bank/questions/{question.key}/edit/"
@@ -105,14 +109,14 @@ def test_a_broken_file_names_its_line_and_changes_nothing(instructor, course, ru
 
 
 def test_the_commands(course, run):
-    report = run("import_questions", GIFT.encode("cp950"), "--dry-run", "--encoding", "cp950")
+    report = run("import_questions", FAULTY.encode("cp950"), "--dry-run", "--encoding", "cp950")
     assert [item["kind"] for item in report["items"]][:3] == ["single", "multiple", "single"]
     assert report["skipped"][0] == {
-        "where": "line 23",
-        "reason": "This kind is not supported: matching.",
+        "where": "line 27",
+        "reason": "No answer earns credit.",
     }
     assert not course.own_questions.exists()
-    assert [run("import_questions", GIFT)["new"] for _ in range(2)] == [7, 0]
+    assert [run("import_questions", GIFT)["new"] for _ in range(2)] == [8, 0]
     assert [run("import_cards", CARDS_CSV)["new"] for _ in range(2)] == [2, 0]
     assert run("import_cards", CARDS_CSV)["items"][0]["front"] == "質心"
 

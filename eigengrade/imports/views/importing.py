@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from eigengrade.chapters.cards import faces, numbers_of
+from eigengrade.chapters.variants import Question
 from eigengrade.courses.access import for_instructors, for_members
 from eigengrade.courses.models import Enrollment
 from eigengrade.formats.convert import posed_from
@@ -41,7 +42,7 @@ def bank(request: HttpRequest, me: Enrollment, upload: UUID | None = None) -> Ht
     if kept.state != State.READY:
         return progress(request, kept, page, _("Questions imported: %(count)d"))
     context, items = _previewed(request, kept)
-    shown = [(item, preview(posed_from(item), 0)) for item in items]
+    shown = [(item, preview(Question("", posed_from(item)).pose(0), 0)) for item in items]
     return TemplateResponse(request, "imports/questions.html", context | page | {"shown": shown})
 
 

@@ -18,22 +18,32 @@ export function tell(form, text, isError = false) {
 }
 
 const newRevision = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
-const contentOf = (answer) => JSON.stringify([answer.getAll("options").sort(), (answer.get("value") ?? "").trim()]);
+const partsOf = (answer) => [...answer].filter(([name, value]) => name.startsWith("part") && value.trim());
+const contentOf = (answer) => JSON.stringify([
+  answer.getAll("options").sort(),
+  (answer.get("value") ?? "").trim(),
+  partsOf(answer).map(([name, value]) => `${name} ${value.trim()}`).sort(),
+]);
+const isTicked = (input) => ["radio", "checkbox"].includes(input.type);
 
 function fill(form, answer) {
-  for (const input of form.querySelectorAll("input, textarea")) {
-    if (input.name === "value") input.value = answer.get("value") ?? "";
-    else input.checked = answer.getAll("options").includes(input.value);
+  for (const input of form.querySelectorAll("input, textarea, select")) {
+    if (isTicked(input)) input.checked = answer.getAll(input.name).includes(input.value);
+    else input.value = answer.get(input.name) ?? "";
   }
   form.dispatchEvent(new Event("filled", { bubbles: true }));
 }
 
 function listOf(form, answer, words) {
-  const chosen = [...form.querySelectorAll("[name=options]")].filter((input) => answer.getAll("options").includes(input.value));
-  const parts = chosen.length ? chosen.map((input) => input.nextElementSibling.cloneNode(true)) : [answer.get("value") || words.noAnswer];
-  return parts.map((part) => {
+  const given = [...form.querySelectorAll("input, textarea, select")].flatMap((input) => {
+    const values = answer.getAll(input.name).filter(Boolean);
+    const number = input.name.startsWith("part") ? `(${input.name.slice(4)}) ` : "";
+    if (isTicked(input)) return values.includes(input.value) ? [[number, input.nextElementSibling.cloneNode(true)]] : [];
+    return values.map((value) => [number, [...(input.options ?? [])].find((option) => option.value === value)?.text ?? value]);
+  });
+  return (given.length ? given : [[words.noAnswer]]).map((pieces) => {
     const item = document.createElement("li");
-    item.append(part);
+    item.append(...pieces);
     return item;
   });
 }
@@ -110,7 +120,7 @@ export function keepAnswer(form, words) {
     if (error.status === 409) location.reload(); // It has ended, by the clock or in another tab.
   }
 
-  form.addEventListener("input", ({ target }) => change(target.name === "value" ? AFTER_TYPING : 0));
+  form.addEventListener("input", ({ target }) => change(["text", "textarea"].includes(target.type) ? AFTER_TYPING : 0));
   form.addEventListener("change", () => timer && send());
   form.addEventListener("submit", (event) => (event.preventDefault(), send()));
   conflict.querySelector("button").addEventListener("click", takeOffer);
