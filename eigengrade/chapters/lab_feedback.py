@@ -73,6 +73,9 @@ def describe_block(output: Json, code: str, language: str) -> Json:
     """What a lesson's block of code came to."""
     wording = Wording(language, code, "", replace(LIMITS, cpu_seconds=running.CODE_SECONDS))
     told = _output(output, wording, language)
+    for error, raised in zip(told["errors"], output["errors"], strict=False):
+        if not raised["cause"]:  # The usual advice is about an exercise's statement.
+            error["advice"] = ""
     if output["ending"] and not output["errors"]:
         told["errors"].append(wording.ending(output["ending"], None))
     return told

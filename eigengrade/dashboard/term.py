@@ -71,6 +71,11 @@ def apply_plan(
 ) -> None:
     course, language = me.course, reader_language()
     with _changing(me, _("Start from a ready plan")):
+        first = course.assignments.filter(
+            opens_at=datetime.combine(starts_on, time.min, course.zone)
+        )
+        if any(each.readings == weeks[0].topics for each in first):
+            raise Refused("planned", _("This plan has been added from that day already."))
         for number, week in enumerate(weeks):
             day, words = (
                 starts_on + number * WEEK,

@@ -97,12 +97,12 @@ def overview(request: HttpRequest, me: Enrollment) -> HttpResponse:
 @for_instructors
 def plan(request: HttpRequest, me: Enrollment) -> HttpResponse:
     form = PlanForm(posted(request), me.course)
-    if form.is_valid():
-        given = form.cleaned_data
-        term.apply_plan(
-            me, form.plans[given["plan"]], given["starts_on"], is_published=given["is_published"]
-        )
-        return redirect("term", me.course_id)
+    with refusals_on(form):
+        if form.is_valid():
+            given = form.cleaned_data
+            weeks = form.plans[given["plan"]]
+            term.apply_plan(me, weeks, given["starts_on"], is_published=given["is_published"])
+            return redirect("term", me.course_id)
     lead = _(
         "Each week gets readings, homework, a quiz and its cards. You can change it all later."
     )

@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from contextlib import suppress
 from datetime import datetime, timedelta
+from math import ceil
 from typing import Any
 
 from django.db import transaction
@@ -114,13 +115,20 @@ def give_minutes(
     changes = [(gettext_lazy("Extra minutes"), "", minutes)]
     if student:
         earlier = exam.extensions.filter(enrollment=student).first()
-        extra = min(minutes + (earlier.extra_minutes if earlier else 0), _LONGEST)
+        terms = terms_of(student, exam)
+        lost = now - terms.due_at if terms.sitting and not _has_left(terms.sitting) else timedelta()
+        extra = minutes + max(0, ceil(lost / timedelta(minutes=1)))  # Theirs count from now.
+        extra = min(extra + (earlier.extra_minutes if earlier else 0), _LONGEST)
         extend(me, Extension(assignment=exam, enrollment=student, extra_minutes=extra), changes)
     else:
         _lengthen(me, exam, minutes, changes)
     ran_out = exam.sittings.filter(ran_out=True)
     for sitting in _with_people(ran_out.filter(enrollment=student) if student else ran_out):
         _take_up_again(sitting, now)
+
+
+def _has_left(sitting: Sitting) -> bool:
+    return bool(sitting.finished_at) and not sitting.ran_out
 
 
 def _lengthen(me: Enrollment, exam: Assignment, minutes: int, changes: list[Any]) -> None:

@@ -110,7 +110,7 @@ class _Builder(TreeBuilder):
         self._tags += 1
         if self._tags > _MOST_TAGS:
             raise Broken("too-many-tags")
-        if tag in ("question", "item", "selection"):
+        if tag in ("question", "item", "selection", "bankentry_item"):
             attrs["#"] = str(self.expat.CurrentLineNumber)
             self._questions += tag != "selection" and attrs.get("type") != "category"
             check_count(self._questions)

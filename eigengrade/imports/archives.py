@@ -21,10 +21,9 @@ from eigengrade.formats.entries import FILE
 from eigengrade.gradebook.book import Book
 from eigengrade.gradebook.export import own_rows, rows_of
 from eigengrade.gradebook.policy import rounded
-from eigengrade.web.language import reader_language
 from exercises.models import Evaluation
 from flashcards.models import Entry
-from quizzes.display import shown
+from quizzes.display import in_words, shown
 from quizzes.key_visibility import key_visibility_of
 from quizzes.models import Answer, Attempt
 from quizzes.selectors import answers_of
@@ -146,14 +145,13 @@ def _quiz_answers(course: Course) -> Iterator[list[Value]]:
     )
     for answer in _fetched(answers.order_by("attempt__started_at", "attempt", "position"), related):
         attempt, marked = answer.attempt, answer.marked
-        chosen = "\n".join(option.text.get(reader_language(), "") for option in marked.chosen)
         yield [
             *(attempt.enrollment.student_id, attempt.enrollment.name, attempt.quiz),
             *(
                 attempt.item.assignment.title if attempt.item else "",
                 attempt.started_at.isoformat(),
             ),
-            *(answer.question, answer.response if isinstance(answer.response, str) else chosen),
+            *(answer.question, in_words(answer)),
             rounded(marked.credit),
         ]
 

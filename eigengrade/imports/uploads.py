@@ -67,7 +67,11 @@ def _read(upload: Upload) -> jobs.Fields:
     if upload.kind == Kind.GRADEBOOK:
         return {"summary": outline_of(data, upload.encoding)}
     read: Reader = partial(read_deck, ways=upload.options.get("choices"))
-    read = partial(read_in, upload.options.get("ways", ()), read_bank if upload.kind == Kind.QUESTIONS else read)
+    read = partial(
+        read_in,
+        upload.options.get("ways", ()),
+        read_bank if upload.kind == Kind.QUESTIONS else read,
+    )
     items = Packed(packed := isolated(pack, read, data, upload.encoding)).items()
     if upload.kind == Kind.QUESTIONS:
         return {"data": packed, "new": len(questions.new_questions(course, Reading(items)))}

@@ -84,7 +84,7 @@ class AllHandedInSerializer(s.Serializer[Any]):
 
 
 class Starter(Download):
-    @extend_schema(responses={(200, MEDIA_TYPE): bytes})
+    @extend_schema(responses={(200, MEDIA_TYPE): dict})
     def get(self, request: Request, course: UUID, slug: str) -> HttpResponse:
         """A notebook to start from, with the statement and the caller's own data."""
         me = enrollment_or_404(caller(request), course)
@@ -92,7 +92,7 @@ class Starter(Download):
 
 
 class AssignmentStarter(Download):
-    @extend_schema(responses={(200, MEDIA_TYPE): bytes})
+    @extend_schema(responses={(200, MEDIA_TYPE): dict})
     def get(self, request: Request, course: UUID, assignment: UUID) -> HttpResponse:
         """One notebook for all of its exercises and labs."""
         me = enrollment_or_404(caller(request), course)

@@ -6,7 +6,7 @@ from eigengrade.formats.decks import read_deck
 from eigengrade.formats.records import Card
 from tests.support.material import ANKI_TEXT, CARDS_CSV
 
-CLEAN = [Card("質心", "The mean, of a cluster"), Card("Two  \nlines", "$x^2$")]
+CLEAN = [Card("質心", "The mean, of a cluster"), Card("Two  \nlines", r"\$x^2\$")]
 
 
 def test_ankis_text_export():

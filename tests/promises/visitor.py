@@ -50,7 +50,7 @@ class Visitor:
         if isinstance(case.query, dict) and _is_long(case.query.get("wait")):
             case.query["wait"] = _LONGEST_WAIT
         if self._chance(0.1):
-            return None
+            return
         if isinstance(case.query, dict) and self._chance(0.6):
             case.query.pop("page", None)  # Nearly every page but the first is a 404.
         if self._is_staff and _SETS_WORK.search(case.operation.label):

@@ -14,7 +14,7 @@ def test_the_file_is_read_again_and_imported_as_previewed(mei, course):
     address = upload(mei, "cards/import/", COMMAS).url
     assert "<p>fast, simple</p>" in mei.browser.get(address).text
     for way in ("columns", "back", "no such way", "columns"):
-        page = mei.browser.post(address, {"again": "", "extra": way}, follow=True).text
+        page = mei.browser.post(address, {"read_again": "", "extra": way}, follow=True).text
         assert ("<p>simple</p>" in page) == (way == "columns")
     assert not course.own_notes.exists()
     mei.browser.post(address)

@@ -1,12 +1,12 @@
 """One Start and one clock, kept by the server, for code and questions together."""
 
 from datetime import timedelta
-from decimal import Decimal
 
 import pytest
 
 from eigengrade.courses.models import Enrollment, Sitting
 from eigengrade.exams.services import finish_those_out_of_time
+from tests.support.forms import button
 from tests.support.sources import PCA, UNCENTERED
 
 from .conftest import Person
@@ -105,8 +105,9 @@ def test_hints_are_off_while_it_runs(midterm, mei):
     assert mei.read(report).json()["feedback"][0]["hint"]
 
 
-def test_an_accommodation_and_more_minutes(clock, midterm, mei, jun, assistant):
-    Enrollment.objects.filter(pk=mei.enrollment.pk).update(time_factor=Decimal("1.5"))
+def test_an_accommodation_and_more_minutes(clock, midterm, mei, jun, assistant, instructor):
+    page = instructor.visit(f"people/{mei.enrollment.public_id}/")
+    button(page).filled(time_factor="1.5").send(instructor.browser)
     attempt = attempt_of(jun, start(jun, midterm))
     start(mei, midterm)
     assert (seconds_left(mei, midterm), seconds_left(jun, midterm)) == (45 * 60, 30 * 60)
@@ -115,10 +116,10 @@ def test_an_accommodation_and_more_minutes(clock, midterm, mei, jun, assistant):
     live = f"exams/{midterm.pk}/live/"
     assert assistant.visit(live).context["counts"] == {"silent": 1, "finished": 1}
     assistant.send(live, minutes=5, student=jun.enrollment.public_id)
-    assert (seconds_left(mei, midterm), seconds_left(jun, midterm)) == (13 * 60, 3 * 60)
+    assert (seconds_left(mei, midterm), seconds_left(jun, midterm)) == (13 * 60, 5 * 60)
     assert attempt.put(0, {"options": []}).status_code < 300
     assistant.send(live, minutes=10)
-    assert (seconds_left(mei, midterm), seconds_left(jun, midterm)) == (28 * 60, 13 * 60)
+    assert (seconds_left(mei, midterm), seconds_left(jun, midterm)) == (28 * 60, 15 * 60)
     assert assistant.visit(live).context["counts"] == {"working": 2}
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from eigengrade.courses.roster.tables import Unreadable, read_table
 from eigengrade.formats.isolation import isolated
-from eigengrade.imports import batches, card_ways, cards
+from eigengrade.imports import batches, cards, uploads
 from eigengrade.imports.zipping import zipped
 from flashcards.models import OwnNote
 from tests.support.costly import TEXTS, workbook_with
@@ -89,7 +89,7 @@ def test_a_preview_lists_the_first_remarks_and_counts_the_rest(instructor):
 
 def test_a_file_is_read_once(mei, course, monkeypatch):
     readings = []
-    monkeypatch.setattr(card_ways, "isolated", lambda *args: readings.append(1) or isolated(*args))
+    monkeypatch.setattr(uploads, "isolated", lambda *args: readings.append(1) or isolated(*args))
     address = upload(mei, "cards/import/", CARDS).url
     assert "Front 19<" in mei.browser.get(address).text
     assert "Front 599<" in mei.browser.get(address, {"page": 30}).text

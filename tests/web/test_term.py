@@ -19,6 +19,7 @@ def monday(clock, assign, instructor):
         if len(weeks) == 4
     ]
     assert instructor.send("term/plan/", plan=plan, starts_on=monday, is_published="on").url
+    assert "already" in instructor.send("term/plan/", plan=plan, starts_on=monday).text
     return monday
 
 

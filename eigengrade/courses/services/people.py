@@ -22,7 +22,7 @@ def save_person(me: Enrollment, person: Enrollment, changes: list[audit.Change])
     if holders.exists() and not holders.filter(public_id=person.public_id).exists():
         raise Refused("email_taken", _("Someone else in this course has that email."))
     # Not the user: the enrollment may have been claimed since it was read.
-    fields = ["name", "student_id", "email", "section", "role"]
+    fields = ["name", "student_id", "email", "section", "role", "time_factor"]
     before = Snapshot(row_of(person))
     person.save(update_fields=fields if person.pk else None)
     require_an_instructor(me)

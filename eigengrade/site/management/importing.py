@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -11,6 +12,7 @@ from django.db import DatabaseError, transaction
 
 from eigengrade.courses.models import Course
 from eigengrade.formats.containers import MOST_BYTES
+from eigengrade.formats.doubts import OTHER_WAYS, read_in
 from eigengrade.formats.isolation import isolated
 from eigengrade.formats.records import Broken, Reading
 from eigengrade.imports.wording import listed, sentence
@@ -48,12 +50,16 @@ class ImportCommand(BaseCommand, Generic[T]):
 
     def add_arguments(self, parser: CommandParser) -> None:
         add_import_arguments(parser)
+        parser.add_argument(
+            "--read", action="append", default=[], choices=OTHER_WAYS, help="where it is in doubt"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         course, path = course_named(options["course"]), options["file"]
         try:
             with path.open("rb") as stream:
-                reading = isolated(self.read, stream.read(MOST_BYTES + 1), options["encoding"])
+                read = partial(read_in, options["read"], self.read)
+                reading = isolated(read, stream.read(MOST_BYTES + 1), options["encoding"])
             with transaction.atomic():
                 new = self.store(course, reading, options)
                 transaction.set_rollback(options["dry_run"])

@@ -24,4 +24,5 @@ class Command(ImportCommand[Question]):
     def describe(self, item: Question) -> dict[str, Any]:
         answers = [vars(answer) | {"weight": float(answer.weight)} for answer in item.answers]
         labels = {name: getattr(item, name) for name in ("kind", "prompt", "title", "category")}
-        return labels | {"points": float(item.points), "answers": answers}
+        more = {"parts": [*map(self.describe, item.parts)], "variables": item.variables}
+        return labels | {"points": float(item.points), "answers": answers, **more}
