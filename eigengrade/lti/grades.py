@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from eigengrade.courses.models import Assignment, Enrollment
+from eigengrade.courses.models import Assignment, Enrollment, Sitting
 from eigengrade.courses.selectors import students_of
 from eigengrade.gradebook.book import Book
 from eigengrade.gradebook.policy import Score, State, rounded
@@ -66,9 +66,13 @@ def cells(tie: Tie, now: datetime) -> Iterator[Cell]:
     for enrollment, subject in tie.members.values_list("enrollment", "subject"):
         subjects[enrollment].append(subject)
     deliveries = {(d.column_id, d.subject): d for d in Delivery.objects.filter(column__tie=tie)}
+    running = Sitting.objects.filter(assignment__in=list(columns), finished_at=None)
+    sitting = set(running.values_list("enrollment", "assignment"))
     book = Book(tie.course, now, assignment__in=list(columns))
     for row in book.rows(list(students_of(tie.course))):
         for score in row.scores:
+            if (row.student.pk, score.assignment.pk) in sitting:  # Grades are closed to them.
+                continue
             for column in columns[score.assignment.pk]:
                 column.assignment = score.assignment
                 for known_as in subjects.get(row.student.pk) or [None]:

@@ -18,7 +18,7 @@ from pylti1p3.grade import Grade
 from pylti1p3.lineitem import LineItem
 
 from eigengrade.accounts.models import AuditEntry
-from eigengrade.courses.models import Item
+from eigengrade.courses.models import Item, Sitting
 from eigengrade.web.undo import row_of
 from exercises.scores import counting
 from quizzes.models import Attempt
@@ -64,7 +64,7 @@ def send_again(tie: Tie) -> None:
 
 
 def _fingerprint(tie: Tie) -> str:
-    """Moves with each verdict, each finished quiz, and all that staff do."""
+    """Moves with each verdict, each finished quiz or exam, and all that staff do."""
     set_items = Item.objects.filter(assignment__in=tie.columns.values("assignment"))
     if not (items := list(set_items.values_list("pk", flat=True))):
         return ""
@@ -74,6 +74,7 @@ def _fingerprint(tie: Tie) -> str:
         AuditEntry.objects.filter(course=tie.course_id).aggregate(Max("pk")),
         counting(items, None, None).aggregate(Sum("pk"), Sum("cases_passed"), Sum("cases_total")),
         Attempt.objects.filter(item__in=items).aggregate(Count("finished_at")),
+        Sitting.objects.filter(assignment__course=tie.course_id).aggregate(Count("finished_at")),
     )
     return repr([list(each.values()) for each in facts])
 

@@ -5,6 +5,8 @@ from django.db import connection
 from eigengrade.accounts.models import AuditEntry
 from eigengrade.lti.models import Platform
 from eigengrade.lti.sending import send_grades
+from exercises import regrades
+from exercises.models import Evaluation, Exercise
 from tests.support.sources import PCA
 from tests.web.conftest import Person
 
@@ -71,6 +73,30 @@ def test_hand_marks_go_back_only_once_released(lms, ann, mei, instructor, course
     instructor.release(report)
     send_grades()
     assert lms.grade("ann") == (float(mei.marks()[0][1]), 10)
+
+
+def test_an_exam_goes_back_once_it_is_finished(lms, ann, mei, instructor, assign):
+    exam = assign("pca", closes=7, minutes=30, is_exam=True)
+    ann.prove("mei")
+    instructor.send("lms/", do=f"assignment:{exam.pk}")
+    mei.send(f"exams/{exam.pk}/")
+    mei.submit(PCA, to=exam)
+    send_grades()
+    assert lms.scores == {}
+    mei.send(f"exams/{exam.pk}/finish/")
+    send_grades()
+    assert lms.grade("ann") == (10, 10)
+
+
+def test_a_regrade_goes_back(lms, mei, instructor, homework):
+    mei.submit(PCA, to=homework)
+    Evaluation.objects.update(cases_passed=0)  # As a faulty exercise would have judged it.
+    send_grades()
+    assert lms.grade("ann") == (0, 20)
+    regrade = regrades.start(instructor.enrollment, Exercise.objects.get(key="pca"))
+    regrades.apply(instructor.enrollment, regrade)
+    send_grades()
+    assert lms.grade("ann") == (10, 20)
 
 
 def test_an_outage_loses_nothing_and_sends_only_the_latest(lms, give, instructor, wait):
@@ -162,7 +188,7 @@ def test_a_round_with_nothing_to_do_reads_no_gradebook(lms, give, django_assert_
     give("3")
     send_grades()
     lms.calls.clear()
-    with django_assert_num_queries(7):
+    with django_assert_num_queries(8):
         send_grades()
     Platform.objects.update(is_active=False)
     with django_assert_num_queries(1):
