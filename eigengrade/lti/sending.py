@@ -32,6 +32,7 @@ logger = logging.getLogger(__name__)
 
 _FULL_CHECK = timedelta(minutes=10)  # For what the fingerprint misses, such as a deadline.
 _FIRST_RETRY, _LAST_RETRY = timedelta(seconds=30), timedelta(hours=1)
+_LOOKING = timedelta(hours=1)  # For a new column, less and less often.
 _LEASE = timedelta(minutes=5)
 _TURN_SECONDS = 30  # Then the other courses have theirs.
 _OF_THE_WHOLE_LMS = ("unreachable", "token")
@@ -54,7 +55,7 @@ def send_grades(is_stopping: Callable[[], bool] = lambda: False) -> None:
 def expect_columns(tie: Tie) -> None:
     """The LMS makes one only when the instructor saves the link, and does not tell us."""
     now = timezone.now()
-    row_of(tie).update(looks_for_columns_until=now + timedelta(hours=1), check_at=now)
+    row_of(tie).update(looks_for_columns_until=now + _LOOKING, check_at=now)
 
 
 def send_again(tie: Tie) -> None:
@@ -80,10 +81,11 @@ def _fingerprint(tie: Tie) -> str:
 
 
 def _take_turn(tie: Tie, is_stopping: Callable[[], bool]) -> None:
-    if timezone.now() < tie.looks_for_columns_until:
+    tie.refresh_from_db()
+    if (left_to_look := tie.looks_for_columns_until - timezone.now()) > timedelta(0):
         with suppress(CallFailed):  # The first launch of the link names its column too.
             columns.find(tie)
-        _check_by(tie, timezone.now() + timedelta(minutes=1))
+        _check_by(tie, timezone.now() + (_LOOKING - left_to_look) / 4)
     now = timezone.now()
     waiting, until = _queue(tie, now), time.monotonic() + _TURN_SECONDS
     due = sorted((d for d in waiting if (d.retry_at or now) <= now), key=lambda d: d.failures)

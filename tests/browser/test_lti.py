@@ -77,7 +77,7 @@ def test_from_registration_to_a_grade_in_the_lms(service, demo, visit):
         press(ann, "I am new here")
         write(ann, PCA)
         ann.get_by_role("button", name="Submit").click()
-        wait_until(lambda: lms.grade("ann")[0], 40)
+        wait_until(lambda: lms.grade("ann")[0])
 
         press(teacher, "Read the LMS's grades")
         expect(teacher.get_by_text("has not come from the LMS").first).to_be_visible()

@@ -107,7 +107,7 @@ def test_an_outage_loses_nothing_and_sends_only_the_latest(lms, give, instructor
     lms.instead.clear()
     lms.calls.clear()
     send_grades()
-    assert lms.calls == []
+    assert SCORES not in [call["path"] for call in lms.calls]
     wait(seconds=61)
     send_grades()
     assert [call["json"]["scoreGiven"] for call in lms.calls if call["path"] == SCORES] == [7]
@@ -184,8 +184,9 @@ def test_untying_stops_the_grades_until_it_is_undone(lms, give, instructor):
     assert lms.grade("ann") == (4, 20)
 
 
-def test_a_round_with_nothing_to_do_reads_no_gradebook(lms, give, django_assert_num_queries):
+def test_an_idle_round_reads_no_gradebook(lms, give, wait, django_assert_num_queries):
     give("3")
+    wait(hours=1)
     send_grades()
     lms.calls.clear()
     with django_assert_num_queries(8):
