@@ -75,7 +75,8 @@ class Launch:
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> Self:
-        return cls(**stored | {"person": Person(**stored["person"])})
+        fields: dict[str, Any] = stored | {"person": Person(**stored["person"])}
+        return cls(**fields)
 
     @property
     def where(self) -> dict[str, str]:

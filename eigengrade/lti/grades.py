@@ -58,7 +58,8 @@ def grade_of(score: Score) -> Grade:
 
 
 def cells(tie: Tie, now: datetime) -> Iterator[Cell]:
-    columns, subjects = defaultdict(list), defaultdict(list)
+    columns = defaultdict(list)
+    subjects: dict[int, list[str | None]] = defaultdict(list)
     for column in tie.columns.all():
         columns[column.assignment_id].append(column)
     if not columns:

@@ -9,7 +9,8 @@ import jwt
 from django.core.cache import cache
 from django.utils.translation import gettext as _
 from pylti1p3.exception import LtiException
-from pylti1p3.message_validators import DeepLinkMessageValidator, ResourceMessageValidator
+from pylti1p3.message_validators.deep_link import DeepLinkMessageValidator
+from pylti1p3.message_validators.resource_message import ResourceMessageValidator
 
 from eigengrade.web.refusals import Invalid
 

@@ -4,6 +4,7 @@ An account that exists, and a place that has one, are reached only by signing in
 """
 
 import secrets
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -33,7 +34,7 @@ def account_of(launch: Launch) -> User | None:
 
 
 def _identities(launch: Launch) -> QuerySet[Identity]:
-    return Identity.objects.filter(platform=launch.platform, subject=launch.person.subject)
+    return Identity.objects.filter(platform=UUID(launch.platform), subject=launch.person.subject)
 
 
 @transaction.atomic

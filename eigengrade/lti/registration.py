@@ -1,5 +1,6 @@
 """Dynamic registration. The LMS opens an address that the administrator made and pasted there."""
 
+from typing import Any
 from urllib.parse import urlsplit
 
 from django.core.exceptions import ValidationError
@@ -62,7 +63,7 @@ def register(ticket: str, configuration_url: str, token: str, site: str) -> Plat
     return platform
 
 
-def _tool(site: str) -> dict[str, object]:
+def _tool(site: str) -> dict[str, Any]:
     ours = our_addresses(site)
     choosing = {
         "type": "LtiDeepLinkingRequest",

@@ -83,7 +83,8 @@ def signed_choice(platform: Platform, launch: Launch, chosen: list[Target], url:
     settings: Any = launch.choosing
     link = DeepLink(keys.registration_with(platform), launch.deployment, settings)
     message = link.get_message_jwt([_resource(target, url) for target in chosen])
-    return str(link.encode_jwt({k: v for k, v in message.items() if v is not None}))
+    given = {name: value for name, value in message.items() if value is not None}
+    return str(link.encode_jwt(given))  # type: ignore[no-untyped-call]
 
 
 def _resource(target: Target, url: str) -> DeepLinkResource:

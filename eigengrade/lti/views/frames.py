@@ -35,5 +35,7 @@ def for_the_lms(view: View) -> View:
         except Refused as refusal:
             return page("refused", refusal.status, message=str(refusal))
 
-    framed: View = csp_replace({"frame-ancestors": None, "form-action": None})(explained)
+    framed: Callable[..., Any] = csp_replace({"frame-ancestors": None, "form-action": None})(
+        explained
+    )
     return repeatable(login_not_required(csrf_exempt(xframe_options_exempt(never_cache(framed)))))
