@@ -46,7 +46,7 @@ class Exam:
         if given.get("course", student.course_id) != student.course_id:
             return False
         match re.sub(r"^(api/v1/)?(courses/<uuid:course>/)?", "", route).split("/"):
-            case ["login" | "logout" | "language" | "me" | "files" | "healthz", *_]:
+            case ["login" | "logout" | "lti" | "language" | "me" | "files" | "healthz", *_]:
                 return True
             case ["exams", *_]:
                 return bool(given["assignment"] == exam)

@@ -17,6 +17,7 @@ from eigengrade.chapters.library import exercises
 from eigengrade.exams.services import finish_those_out_of_time
 from eigengrade.imports.exports import resume_exports
 from eigengrade.imports.uploads import resume_uploads
+from eigengrade.lti.sending import send_grades
 from eigengrade.threads.mail import send_waiting_mail
 from eigengrade.web.connections import release_connection
 from exercises import tasks
@@ -76,6 +77,7 @@ class Sweeper(Service):
 
     def start(self) -> None:
         self._repeat(self._sweep, settings.HEARTBEAT_SECONDS)
+        self._repeat(lambda: send_grades(self._stopping.is_set), 3 * settings.HEARTBEAT_SECONDS)
         if settings.HAS_MAIL:
             self._repeat(send_waiting_mail, settings.HEARTBEAT_SECONDS)
 

@@ -117,6 +117,7 @@ INSTALLED_APPS = [
     "eigengrade.exams",
     "eigengrade.threads",
     "eigengrade.sso",
+    "eigengrade.lti",
     "eigengrade.gradebook",
     "exercises",
     "quizzes",

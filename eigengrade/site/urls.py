@@ -23,6 +23,7 @@ _APPS = (
     "eigengrade.exams",
     "eigengrade.threads",
     "eigengrade.sso",
+    "eigengrade.lti",
     "eigengrade.dashboard",
 )
 _URLS = [import_module(f"{app}.urls") for app in _APPS]

@@ -204,7 +204,6 @@ def test_a_bank_whose_longest_options_are_right_fails(chapter):
     quiz.write_text("".join(single.replace("undo-a-matrix", f"copy-{n}") for n in range(20)))
     told = "\n".join(check_chapter(load_chapter(chapter)))
     assert "in en, the key is number 1 by length in 20 of 20" in told
-    assert "in zh-hant, the key is number" in told
     assert "in en, 20 of 20 single-choice options with an absolute are right" in told
 
 

@@ -25,6 +25,8 @@ def fill():
     from eigengrade.accounts.models import User
     from eigengrade.chapters.scaffolding import template
     from eigengrade.courses.models import Role
+    from eigengrade.lti.models import Platform, ToolKey
+    from eigengrade.lti.registration import invite
     from eigengrade.site.demo import create_demo
     from eigengrade.site.models import Process, SiteKey
     from exercises import regrades
@@ -97,6 +99,15 @@ def fill():
     applicant.school_accounts.create(issuer="https://example.edu", subject="1", label="sample")
     student.visit("cards.apkg")
     Client().post("/login/", {"username": "sample", "password": "wrong"})
+    urls = dict.fromkeys(("issuer", "login_url", "token_url", "keys_url"), "https://lms.invalid")
+    lms = Platform.objects.create(name="Sample LMS", client_id="1", is_active=False, **urls)
+    lms.identities.create(subject="1", user=student.user)
+    tie = lms.ties.create(deployment="1", context="1", course=course, title="Sample")
+    tie.members.create(subject="1", enrollment=student.enrollment)
+    column = tie.columns.create(assignment=homework, url="https://lms.invalid/1")
+    column.deliveries.create(subject="1", points=1, out_of=2)
+    ToolKey.objects.create(private="No key is kept in the repository.", public="")
+    invite("Sample LMS", "https://lms.invalid")
     SiteKey.objects.create(fingerprint=SiteKey.of_this_process())
     Process.objects.create(name="sample", role="worker", seen_at=THEN - timedelta(hours=1))
     return student, teacher

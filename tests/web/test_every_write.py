@@ -42,6 +42,8 @@ BARE = [
     "attempts/<id>/answers/<question>/variant/",
     f"{COURSE}bank/questions/<question>/correct/",
 ]
+# Only an LMS leads to these, with a ticket that works once. See tests/lti.
+LAUNCHED = {"lti/login/", "lti/launch/", "lti/choose/", "lti/welcome/", "lti/tie/"}
 UPLOADS = [  # Whose previews have forms of their own.
     ("instructor", "people/import/", b"student_id,name\n1,A"),
     ("instructor", "bank/import/", b"Two and two? {=4 ~5}"),
@@ -175,6 +177,7 @@ def writes(cast, address, settings, monkeypatch):  # noqa: F811
 
 def test_every_write_is_safe_twice_stale_and_cut_short(writes, cast, address):  # noqa: F811
     untried = routes_that_take_a_post(cast, address) - {route for route, _label in writes}
+    untried -= LAUNCHED
     assert not untried, untried
     faults, done = [], 0
     for name, (user, press) in writes.items():

@@ -154,7 +154,7 @@ def test_a_deck_that_was_cut_off_is_finished_as_one_import(mei, cut_off):
 @pytest.mark.parametrize(
     ("path", "data", "result"),
     [
-        ("bank/import/", GIFT, "Questions imported: 6"),
+        ("bank/import/", GIFT, "Questions imported: 7"),
         ("deck/import/", CARDS_CSV, "Cards imported: 2"),
         ("people/import/", ROSTER, "The roster is imported"),
     ],
@@ -190,7 +190,7 @@ def test_a_long_export_has_a_page_and_is_written_once(mei, jun, settings, monkey
 @pytest.mark.parametrize(
     ("limit", "words"),
     [
-        ("eigengrade.formats.moodle_xml.MOST_WRITTEN", "40 MB"),
+        ("eigengrade.formats.moodle_writer.MOST_WRITTEN", "40 MB"),
         ("eigengrade.imports.questions._MOST_SECONDS", "fewer"),
     ],
 )

@@ -14,6 +14,7 @@ from eigengrade.imports import batches, cards, uploads
 from eigengrade.imports.zipping import zipped
 from flashcards.models import OwnNote
 from tests.support.costly import TEXTS, workbook_with
+from tests.support.forms import button
 from tests.support.material import unzipped
 
 from .test_importing import bring, upload
@@ -36,7 +37,10 @@ def test_a_form_names_the_limit(mei, course):
 def test_an_import_leaves_the_card_out_and_names_the_limit(mei):
     names = ("braces", "roots", "doubling", "brackets")
     csv.writer(file := io.StringIO()).writerows([TEXTS[name][0], "a"] for name in names)
-    preview = mei.browser.get(upload(mei, "cards/import/", f"a,b\n{file.getvalue()}").url).text
+    address = upload(mei, "cards/import/", f"a,b\n{file.getvalue()}").url
+    asked = button(mei.browser.get(address), "Read again").filled(ways="dollars-as-math")
+    asked.send(mei.browser)
+    preview = mei.browser.get(address).text
     assert "1 to import, 0 already here, 4 left out" in preview
     assert all(TEXTS[name][1] in preview for name in names)
 

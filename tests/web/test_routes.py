@@ -16,6 +16,7 @@ from eigengrade.courses.models import Course, Enrollment, Extension, Role
 from eigengrade.courses.services.joining import activation_path
 from eigengrade.dashboard.term import monday_of
 from eigengrade.imports.models import CardImport
+from eigengrade.lti.models import Platform
 from eigengrade.marking.models import HandMark
 from exercises import regrades, tasks
 from exercises.models import Exercise, Run
@@ -43,6 +44,10 @@ SITE = {
     "courses/new/": ADMINISTRATOR | INSTRUCTOR | {"outsider", "dropped"},  # Who may create courses.
     "site/accounts/ site/accounts/new/ site/accounts/<user>/": ADMINISTRATOR,
     "site/accounts/<user>/link/ site/status/": ADMINISTRATOR,
+    "site/lms/ site/lms/invite/ site/lms/new/ site/lms/<platform>/": ADMINISTRATOR,
+    "lti/jwks/ lti/login/ lti/launch/ lti/welcome/ lti/choose/": ANYONE,
+    "lti/enter/<ticket>/ lti/register/<ticket>/": set(),  # Only a GET with a ticket. See tests/lti.
+    "lti/tie/": SIGNED_IN,
     "files/<name>": MEMBERS,
     "metrics": set(),  # It has a token of its own.
     # These five are not there without a provider. tests/sso tries them with one.
@@ -98,6 +103,7 @@ COURSE = {
     "log/<entry>/undo/": INSTRUCTOR,  # And an assistant, if it is their own.
     "assignments/<assignment>/extensions/": STAFF,
     "assignments/<assignment>/extensions/<person>/remove/": STAFF,
+    "lms/ lms/roster/": INSTRUCTOR,
     "settings/chapters/ wording/<slug>/": INSTRUCTOR,
     "own-exercises/ own-exercises/edit/ own-exercises/proofs/<proof>/": INSTRUCTOR,
     "own-exercises/<version>/ own-exercises/<version>/withdraw/": INSTRUCTOR,
@@ -225,6 +231,10 @@ def address(mei, instructor, course, assign, exam, monkeypatch):
     usual["snippet"] = mei.enrollment.snippets.create(lesson="kmeans", status="failed").pk
     usual["monday"] = monday_of(assignment.opens_at.astimezone(course.zone).date())
     usual |= {"about": "exercise", "a": report["id"], "b": report["id"]}
+    urls = dict.fromkeys(("issuer", "login_url", "token_url", "keys_url"), "https://lms.invalid")
+    platform = Platform.objects.create(name="LMS", client_id="1", **urls)
+    platform.ties.create(course=course, title="Statistics")  # With no service to call.
+    usual |= {"platform": platform.pk, "ticket": "abc"}
     special = {
         "cards": {"id": mei.due()[0]["id"]},
         "runs": {"id": Run.objects.get().pk, "case": "1"},
