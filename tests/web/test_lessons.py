@@ -133,6 +133,7 @@ def test_the_glossary_knows_other_spellings(mei):
 
 
 def test_a_block_shows_its_output_and_runs_as_edited(mei, jun):
+    assert all(saved_outputs(each).keys() == each.runs.keys() for each in CHAPTER.lessons.values())
     for key, output in saved_outputs(CHAPTER.lessons["kmeans"]).items():
         block = mei.visit("lessons/kmeans/").text.split(f'id="run-{key}"')[1].split("</div>")[0]
         assert output["printed"] in html.unescape(block)
