@@ -79,7 +79,8 @@ def export_questions(me: Enrollment, quiz: str, language: str, variants: int) ->
             title = mine.title or excerpt(question.template.prompt[language], 60) or title
         category = mine.category if mine else bank.quizzes[quiz].title.replace("/", "//")
         # Moodle draws a random question from a category, so variants get one of their own.
-        category += f"/{title.replace('/', '//')}" if question.is_generated else ""
+        if question.is_generated:
+            category = "/".join(filter(None, [category, title.replace("/", "//")]))
         seeds = range(3 * variants if question.is_generated else 1)
         for number, posed in enumerate(_distinct(question, seeds, variants, deadline), 1):
             record = question_from(

@@ -29,6 +29,12 @@ addEventListener("submit", (event) => {
 });
 addEventListener("pageshow", () => show(""));
 
+// A preview no longer shows what would be done, once another reading of its file is chosen.
+document.querySelector("[data-outdates]")?.addEventListener("change", ({ currentTarget: form }) => {
+  document.getElementById(form.dataset.outdates).disabled = true;
+  form.querySelector("button").classList.add("primary");
+});
+
 // Through the history, which still has what was typed.
 document.querySelector("[data-back]")?.addEventListener("click", (event) => {
   if (history.length < 2) return;
