@@ -12,6 +12,7 @@ LONGER_THAN_A_REPLAY_MS = 10_000
 
 # With every control at its last setting. These were computed apart from the figures' own code.
 AT_THE_END = {
+    "added-constant": ("Standard deviation of the result", "0.0001"),
     "cutting-noise": ("Spread removed", "93%"),
     "alarm-threshold": ("False alarms", "66 / 300"),
     "gaussian-shell": ("Nearest point", "7.3"),
