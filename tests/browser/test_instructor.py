@@ -68,7 +68,7 @@ def test_a_class_from_the_first_administrator_to_the_marks(screen, service, visi
 
     follow(page, "Insight")
     expect(page.locator(".ranking")).to_contain_text("Centering is optional")
-    expect(page.locator("ul.roll")).to_contain_text(f"範例 {len(screen)} × 3")
+    expect(page.locator("ul.roll > li", has_text=f"範例 {len(screen)}")).to_contain_text("× 3")
     follow(page, "Gradebook")
     page.click("tbody .mark.zero")
     follow(page, "Grant an extension")

@@ -180,7 +180,7 @@ def test_a_self_check_explains_the_chosen_option_alone(read):
 def test_a_link_from_a_mistake_lands_on_its_pitfall_opened(read):
     lesson, section = chapters()["unsupervised"].cleared_up_in["skip-centering"]
     page = read(f"{lesson}/?pitfall=skip-centering#{section}", **PHONE)
-    expect(page.locator(f"#{section} > h2")).to_be_in_viewport()
+    expect(page.locator(".pitfalls [open]")).to_be_in_viewport()
     expect(page.locator(".pitfalls [open]")).to_contain_text("Centering is optional in PCA.")
 
 

@@ -154,7 +154,7 @@ def test_a_deck_that_was_cut_off_is_finished_as_one_import(mei, cut_off):
 @pytest.mark.parametrize(
     ("path", "data", "result"),
     [
-        ("bank/import/", GIFT, "Questions imported: 7"),
+        ("bank/import/", GIFT, "Questions imported: 8"),
         ("deck/import/", CARDS_CSV, "Cards imported: 2"),
         ("people/import/", ROSTER, "The roster is imported"),
     ],

@@ -33,7 +33,7 @@ document.addEventListener("click", (event) => {
 
 // Switching the language keeps the place, and the answers that were chosen but not sent.
 {
-  const answers = () => [...document.querySelectorAll(":is(.check, .predict, #questions:not([data-graded])) :is(input:not([type=hidden]), textarea)")];
+  const answers = () => [...document.querySelectorAll(":is(.check, .predict, #questions:not([data-graded])) :is(input, textarea):not([type=hidden], figure *)")];
   addEventListener("submit", ({ target: form }) => {
     if (form.id !== "language") return;
     const passed = [...document.querySelectorAll("main section[id], main .question[id]")].findLast((part) => part.getBoundingClientRect().top < 80);
