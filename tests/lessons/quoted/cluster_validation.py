@@ -1,9 +1,16 @@
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.stats import entropy
 from sklearn.cluster import KMeans
 from sklearn.datasets import load_wine
 from sklearn.decomposition import PCA
-from sklearn.metrics import adjusted_rand_score, silhouette_samples, silhouette_score
+from sklearn.metrics import (
+    adjusted_rand_score,
+    davies_bouldin_score,
+    normalized_mutual_info_score,
+    silhouette_samples,
+    silhouette_score,
+)
 from sklearn.preprocessing import scale
 
 from tests.bank.quoted import DATA
@@ -27,6 +34,13 @@ def on_wines():
     yield np.mean([silhouette_score(table, model.fit_predict(table)) for table in shuffled])
 
 
+def more_scores():
+    yield f"{davies_bouldin_score([[0], [2], [10], [12]], [0, 0, 1, 1]):.1f}"
+    for other in ([0, 0, 1, 1, 2, 2], [*range(6)]):
+        yield f"{normalized_mutual_info_score([0, 0, 0, 1, 1, 1], other):.2f}"
+        yield f"{entropy(np.bincount(other), base=2):.3f}"
+
+
 def computed():
     rng = np.random.default_rng(0)
     groups = np.repeat([(2.5, 2), (5.5, 6), (9.5, 3)], 20, axis=0) + 0.7 * rng.normal(size=(60, 2))
@@ -47,4 +61,5 @@ def computed():
     ]
     by_chance, kept = 0.1**2 + 0.9**2, pca.explained_variance_ratio_.sum()
     pairs = 6 * 3 / 15, (6 + 3) / 2
-    return [*(f"{x:.2f}" for x in scores), *pairs, f"{100 * by_chance:.0f}", f"{100 * kept:.1f}"]
+    shares = f"{100 * by_chance:.0f}", f"{100 * kept:.1f}"
+    return [*(f"{x:.2f}" for x in scores), *pairs, *shares, *more_scores()]
