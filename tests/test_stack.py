@@ -1,6 +1,7 @@
 """docker-compose.yml: as Compose reads it, and with its services run as plain processes."""
 
 import json
+import re
 import shutil
 import subprocess
 import urllib.error
@@ -24,11 +25,11 @@ ENDLESS = pca_that_first("while True: pass")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("stack")
     (copy := folder / "chapter").mkdir()
-    shutil.copytree(BUNDLED / "unsupervised/cluster-validation", copy / "topic")
-    for unwanted in ("quiz.toml", "cards.toml"):
-        (copy / "topic" / unwanted).unlink()
-    for linked_to_other_topics in ("choose-k", "cluster-stability", "nci60"):
-        shutil.rmtree(copy / "topic" / linked_to_other_topics)
+    topic = BUNDLED / "unsupervised/cluster-validation"
+    for key in ("silhouette", "adjusted-rand"):  # Without their links to other topics.
+        texts = shutil.copytree(topic / key, copy / "topic" / key) / "exercise.toml"
+        texts.write_text(re.sub(r"(?m)^misconception = .*", "", texts.read_text()))
+    shutil.copy(topic / "topic.toml", copy / "topic")
     cases = (BUNDLED / "unsupervised/chapter.toml").read_text().partition("[cases]")[2]
     manifest = "format = 1\ntopics = ['topic']\ntitle = {en = 'C', zh-hant = 'C'}\n[cases]"
     (copy / "chapter.toml").write_text(manifest + cases)
