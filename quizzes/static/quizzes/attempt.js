@@ -1,3 +1,4 @@
+import { asClock } from "../eigengrade/duration.js";
 import { postTo } from "../eigengrade/post.js";
 import { answerOf, keepAnswer, tell } from "./saving.js";
 
@@ -62,11 +63,9 @@ function finishAfter(isAllSent) {
 function countDown(seconds, sendAll) {
   const [{ responseStart }] = performance.getEntriesByType("navigation");
   const end = Date.now() - (performance.now() - responseStart) + 1000 * seconds;
-  const two = (number) => String(Math.floor(number)).padStart(2, "0");
   (function tick() {
     const left = Math.max(0, Math.ceil((end - Date.now()) / 1000));
-    const hours = left >= 3600 ? `${Math.floor(left / 3600)}:` : "";
-    $("time").textContent = `${hours}${two((left / 60) % 60)}:${two(left % 60)}`;
+    $("time").textContent = asClock(left);
     $("clock").classList.toggle("short", left <= 60);
     if (left <= 3) sendAll();
     if (left === 0 && navigator.onLine) sendAll().then(() => setTimeout(() => location.reload(), 1000));

@@ -1,9 +1,9 @@
 // Only a display: the server keeps the time. Asking it brings any extra minutes, and shows staff who is there.
+import { asClock } from "../eigengrade/duration.js";
 import { getFrom } from "../eigengrade/post.js";
 
 const ASK_EVERY = 20_000;
 const bar = document.getElementById("exam");
-const two = (number) => String(Math.floor(number)).padStart(2, "0");
 let end = Date.now() + 1000 * bar.dataset.seconds, askedAt = Date.now();
 
 async function ask() {
@@ -18,7 +18,7 @@ async function ask() {
 
 (function tick() {
   const left = Math.max(0, Math.ceil((end - Date.now()) / 1000));
-  bar.querySelector("[role=timer]").textContent = `${left >= 3600 ? `${Math.floor(left / 3600)}:` : ""}${two((left / 60) % 60)}:${two(left % 60)}`;
+  bar.querySelector("[role=timer]").textContent = asClock(left);
   bar.classList.toggle("short", left <= 300);
   if (left <= 3) dispatchEvent(new Event("last-seconds")); // Whatever is unsaved is saved now.
   if (Date.now() - askedAt > (left ? ASK_EVERY : 1500)) ask();
