@@ -9,7 +9,7 @@ from eigengrade.courses.visibility import content_for
 from eigengrade.web.language import reader_language
 
 from .models import Evaluation, OwnMistake, Status, Submission
-from .passages import passage, topic_of
+from .passages import passage
 from .selectors import progress
 
 # How often a named mistake has been made when each kind of help begins.
@@ -54,12 +54,12 @@ def _easier(
     student: Enrollment, content: ExerciseContent, misconceptions: set[str]
 ) -> Problem | None:
     """At best one about the same idea or in the same topic, which they have yet to pass."""
-    topics, entries = student.course.topics.values(), progress(student)
-    places, topic = list(student.course.exercises), topic_of(topics, content)
+    taught, entries = student.course.content, progress(student)
+    places, topic = list(student.course.exercises), taught.topic_of(content.key)
 
     def remoteness(other: Problem) -> tuple[bool, bool, bool, int]:
         shares_idea = bool(other.misconceptions & misconceptions)
-        is_related = shares_idea or topic_of(topics, other) == topic
+        is_related = shares_idea or taught.topic_of(other.key) == topic
         distance = abs(places.index(other.key) - places.index(content.key))
         return not is_related, entries[other.key].passed, not shares_idea, distance
 

@@ -2,10 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 
-from eigengrade.chapters.chapter import Contents, ExerciseContent, Problem, Topic
+from eigengrade.chapters.chapter import Contents, ExerciseContent
 from eigengrade.chapters.lessons import Section
 
 
@@ -23,7 +22,7 @@ def passage(
     text = content.mistakes.get(mistake)
     if place := taught.cleared_up_in.get((text and text.misconception) or ""):
         lesson, section = place
-    elif (lesson := topic_of(taught.topics, content)) in taught.lessons:
+    elif (lesson := taught.topic_of(content.key)) in taught.lessons:
         about = [content.title, content.summary, *([text.title, text.explanation] if text else [])]
         words = _words(" ".join(each["en"] for each in about))
         section = _most_about(taught.lessons[lesson].outline, words).key
@@ -32,11 +31,6 @@ def passage(
     titles = {each.key: each.title for each in taught.lessons[lesson].sections[language]}
     topics = {topic.key: topic.title[language] for topic in taught.topics}
     return Passage(lesson, section, titles[section] or topics.get(lesson, ""))
-
-
-def topic_of(topics: Iterable[Topic], content: Problem) -> str:
-    holding = (topic for topic in topics for each in topic.exercises if each.key == content.key)
-    return next((topic.key for topic in holding), "")
 
 
 def _most_about(sections: list[Section], words: set[str]) -> Section:

@@ -213,8 +213,9 @@ class Contents:
         found = {topic.key: topic.lesson for topic in self.topics} | self.summaries
         return {key: lesson for key, lesson in found.items() if lesson}
 
-    def topic_of(self, problem: str) -> Topic | None:
-        return next((t for t in self.topics if problem in (p.key for p in t.problems)), None)
+    def topic_of(self, problem: str) -> str:
+        """The key of the topic that holds it, or blank."""
+        return next((t.key for t in self.topics if problem in (p.key for p in t.problems)), "")
 
     @cached_property
     def cleared_up_in(self) -> dict[str, tuple[str, str]]:

@@ -50,8 +50,7 @@ class OutreachForm(forms.Form):
             if fitting
             else ""
         )
-        holding = (t.key for t in course.topics.values() if exercise in (p.key for p in t.problems))
-        lesson = taught.cleared_up_in.get(key, [next(holding, "")])[0]
+        lesson = taught.cleared_up_in.get(key, [course.content.topic_of(exercise)])[0]
         super().__init__(data, initial={"lesson": lesson, "exercise": exercise, "students": row})
         for name, offered in (
             ("lesson", [t for t in taught.topics if t.lesson]),

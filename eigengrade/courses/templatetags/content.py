@@ -80,8 +80,8 @@ def topic_link(context: template.Context, kind: str, key: str) -> dict[str, obje
     """From an exercise, a lab or a quiz to its lesson."""
     course = context["course"]
     content = content_for_students(course)
-    quizzed = next((topic for topic in content.topics if topic.key == key), None)
-    topic = quizzed if kind == "quiz" else content.topic_of(key)
+    wanted = key if kind == "quiz" else content.topic_of(key)
+    topic = next((topic for topic in content.topics if topic.key == wanted), None)
     is_open = topic and topic.lesson and not context["user"].is_sitting
     return {"course": course, "topic": topic if is_open else None}
 
