@@ -10,7 +10,7 @@ PARALLEL := --numprocesses auto --maxprocesses 6 --dist loadgroup --no-loadscope
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: test-postgresql test-installed test-faults bench-exercises bench-explanations bench-copies bench-labs bench-lessons bench-start bench-import bench-requests mutations
-.PHONY: run test lint verify bench bench-gradebook bench-quiz bench-cards bench-rush bench-loops simulate-term messages requirements
+.PHONY: run test lint verify bench bench-gradebook bench-exam bench-sign-ins bench-memory bench-cards bench-rush bench-loops simulate-term messages requirements
 
 run: .venv/.runtime
 	@$(BIN)/eigengrade serve --demo $(ARGS)
@@ -45,11 +45,17 @@ bench: .venv/.runtime .venv-nbgrader/.ready
 bench-gradebook: .venv/.runtime
 	$(BIN)/python -m benchmarks.gradebook_speed
 
-bench-quiz: .venv/.runtime
-	$(BIN)/python -m benchmarks.quiz_rush
+bench-exam: .venv/.dev .venv-version-1/.ready
+	$(BIN)/python -m benchmarks.whole_exam .venv-version-1/bin/eigengrade $(ARGS)
+
+bench-sign-ins: .venv/.dev
+	$(BIN)/python -m benchmarks.sign_ins
 
 bench-rush: .venv/.dev .venv-nbgrader/.ready
 	$(BIN)/python -m benchmarks.deadline_night .venv-nbgrader/bin/python $(ARGS)
+
+bench-memory: .venv/.dev
+	$(BIN)/python -m benchmarks.memory $(ARGS)
 
 bench-loops: .venv/.runtime
 	$(BIN)/python -m benchmarks.endless_loops $(ARGS)
@@ -117,4 +123,10 @@ $(BIN)/pip:
 .venv-nbgrader/.ready: benchmarks/requirements-nbgrader.txt | .venv/.runtime
 	$(PYTHON) -m venv .venv-nbgrader
 	$(call install,.venv-nbgrader,--compile --requirement $<)
+	@touch $@
+
+.venv-version-1/.ready: | .venv/.runtime
+	$(PYTHON) -m venv .venv-version-1
+	git archive --prefix=source/ 6c25bd2 | tar -x -C .venv-version-1
+	$(call install,.venv-version-1,--compile --requirement .venv-version-1/source/requirements.txt .venv-version-1/source)
 	@touch $@

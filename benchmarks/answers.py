@@ -1,5 +1,7 @@
 """The two functions that both graders are given, as a student would write them."""
 
+import random
+
 PCA = """\
 import numpy as np
 
@@ -37,3 +39,8 @@ WRONG = {
     ],
 }
 ENDLESS = "def endless(*args):\n    while True:\n        pass\npca = lloyd = endless\n"
+
+
+def varied(source):
+    """With its input scaled in the last few digits, so that no cache has seen its outputs."""
+    return source.replace("):\n", f"):\n    X = X * {1 + random.uniform(0, 1e-9)!r}\n", 1)

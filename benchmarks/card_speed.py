@@ -14,7 +14,7 @@ from statistics import median
 
 from tests.support.service import Service, clean_environment
 
-from .verdict_speed import timed
+from .measuring import timed
 
 # Students, and reviews of each.
 SIZES = {"full": (1000, 1000), "fewer students": (10, 1000), "shorter histories": (1000, 10)}

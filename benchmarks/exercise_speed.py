@@ -16,8 +16,8 @@ from grader.judging.judge import judge
 from grader.sandbox import Sandbox
 from tests.support.standalone import standalone
 
+from .measuring import timed
 from .mutation_rate import reply_of
-from .verdict_speed import timed
 
 TARGET_OVERHEAD_MS, TARGET_SLOWEST_MS = 15, 2000
 

@@ -14,7 +14,7 @@ from statistics import median
 
 from tests.support.service import Service, clean_environment
 
-from .verdict_speed import memory_mb, timed
+from .measuring import memory_mb, timed
 
 REPEATS, TARGET_MB = 5, 500
 # By name: the path, and the most milliseconds that the full size may take.

@@ -17,7 +17,7 @@ from grader.reports.messages import LANGUAGES
 from tests.support.programs import program
 from tests.support.service import Service
 
-from .verdict_speed import timed
+from .measuring import timed
 
 MOST_OF_BARE, MOST_KB, ROUNDS = 3, 300, 50
 PAGES = list(product(chapters()["unsupervised"].lessons, LANGUAGES))

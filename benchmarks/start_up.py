@@ -12,7 +12,7 @@ from statistics import median
 from eigengrade.chapters.library import BUNDLED
 from tests.support.service import Service
 
-from .verdict_speed import memory_mb, timed
+from .measuring import memory_mb, timed
 
 FIRST_TEN = {
     *("pca", "pve", "matrix-completion", "kmeans-lloyd", "kmeans"),

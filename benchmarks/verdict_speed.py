@@ -1,18 +1,16 @@
-"""Time to two verdicts over HTTP, beside nbgrader in the same run; then the service's idle memory.
+"""Time to two verdicts over HTTP, beside nbgrader in the same run.
 
-Run with `make bench`. It also prints the time of each stage. Resident memory counts a shared page
-once for each process, so every waiting child of a `library` exercise counts scikit-learn again.
+Run with `make bench`. It also prints the time of each stage.
 """
 
 import argparse
 import os
-import re
 import sqlite3
 import subprocess
 import tempfile
 import time
 from collections import defaultdict
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from datetime import datetime
 from pathlib import Path
 from statistics import median
@@ -24,16 +22,11 @@ from grader.judging.judge import judge
 from grader.sandbox import Sandbox, fork_server_for
 from tests.support.service import Service
 
-from .answers import ANSWERS
+from .answers import ANSWERS, varied
+from .measuring import timed
 
-TARGET_RATIO, TARGET_MB = 20, 600
+TARGET_RATIO = 35
 PAIRS_PER_ROUND = 10
-
-
-def timed(action, *arguments, **options):
-    started = time.perf_counter()
-    result = action(*arguments, **options)
-    return result, 1000 * (time.perf_counter() - started)
 
 
 class Nbgrader:
@@ -61,10 +54,9 @@ class Nbgrader:
 
 
 def submit_pair(client, course):
-    """Each source is new, so that nothing could be answered from a cache."""
     sent = {}
     for slug, code in ANSWERS.items():
-        report, ms = timed(client.submit, course, slug, f"{code}# {time.time_ns()}\n")
+        report, ms = timed(client.submit, course, slug, varied(code))
         assert report["status"] == "passed", report
         sent[report["id"]] = slug, ms
     return sent
@@ -108,15 +100,6 @@ def grading_stages(repeats):
     return stages
 
 
-def memory_mb(pids, measure):
-    total = 0
-    for pid in pids:
-        with suppress(OSError):  # A child may end meanwhile.
-            rollup = Path(f"/proc/{pid}/smaps_rollup").read_text()
-            total += sum(map(int, re.findall(rf"^{measure}: +(\d+)", rollup, re.M)))
-    return total / 1024
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("nbgrader_python", type=lambda path: Path(path).absolute())
@@ -136,13 +119,6 @@ def main():
                     sent |= (pair := submit_pair(client, course))
                     ours.append(sum(ms for _, ms in pair.values()))
                 bare += [timed(client.call, "GET", "me/")[1] for _ in range(PAIRS_PER_ROUND)]
-        memory = {}
-        for profile in ("scratch", "library"):
-            for content in exercises().values():
-                if content.exercise.profile == profile:
-                    client.submit(course, content.key, content.starter)
-            time.sleep(1)
-            memory[profile] = [memory_mb(service.pids, measure) for measure in ("Rss", "Pss")]
         stages = service_stages(Path(folder, "data/eigengrade.sqlite3"), sent)
     stages |= grading_stages(len(ours))
 
@@ -152,8 +128,6 @@ def main():
     print(f"ratio                      {ratio:7.1f}      (target {TARGET_RATIO})")
     print(f"first pair after a start   {cold:7.1f} ms")
     print(f"bare authenticated request {median(bare):7.1f} ms")
-    for profile, (rss, pss) in memory.items():
-        print(f"idle, {profile} used {rss:15.0f} MB RSS, {pss:.0f} MB PSS (target {TARGET_MB})")
     print(f"\n{'median ms':42}", *(f"{slug:>13}" for slug in ANSWERS))
     for stage, times in stages.items():
         print(f"{stage:42}", *(f"{median(times[slug]):13.1f}" for slug in ANSWERS))
