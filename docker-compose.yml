@@ -54,7 +54,7 @@ services:
     image: postgres:17
     user: postgres
     # By default it would log a failed statement and its row, which may hold a student's work.
-    command: [postgres, -c, max_connections=300, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse]
+    command: [postgres, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse]
     environment:
       POSTGRES_USER: eigengrade
       POSTGRES_PASSWORD_FILE: /secrets/postgres

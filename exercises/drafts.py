@@ -13,11 +13,17 @@ from django.utils import timezone
 from eigengrade.chapters.chapter import Problem
 from eigengrade.courses.models import Enrollment
 from eigengrade.courses.services.admission import lock_enrollment
+from eigengrade.web.prepared import first, prepared
 
 from .models import Draft, Exercise, PastDraft
 
 _KEPT_EVERY = timedelta(minutes=5)  # While one editor goes on typing.
 _MOST_KEPT = 30
+
+
+@prepared
+def _drafts(enrollment: Enrollment, exercise: str) -> QuerySet[Draft]:
+    return Draft.objects.filter(enrollment=enrollment, exercise=exercise)
 
 
 @transaction.atomic
@@ -28,7 +34,7 @@ def save_draft(
     lock_enrollment(enrollment)
     new = Draft(enrollment=enrollment, exercise=exercise, code=code, version=version)
     new.saved_at = timezone.now()  # For the history, if that is where it goes.
-    if old := enrollment.drafts.filter(exercise=exercise).first():
+    if old := first(_drafts(enrollment, exercise.pk)):
         is_same_writer = old.writer == new.writer
         if is_same_writer and old.number > new.number:  # It was overtaken on its way.
             return None
@@ -61,6 +67,6 @@ def history_of(draft: Draft) -> QuerySet[PastDraft]:
 
 def start_afresh(enrollment: Enrollment, content: Problem) -> None:
     """For an exam. The draft that was there stays in the history, for afterwards."""
-    for old in enrollment.drafts.filter(exercise=content.id):
+    for old in _drafts(enrollment, content.id):
         keep_in_history(old)
         old.delete()

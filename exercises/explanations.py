@@ -13,6 +13,7 @@ from django.db.models.functions import RowNumber
 from django.utils import timezone
 
 from eigengrade.courses.services.findings import forget_findings
+from eigengrade.web.prepared import insert
 from grader.reports.report import Report
 
 from .findings import note_findings
@@ -25,7 +26,7 @@ _ENDED_KEPT = timedelta(minutes=1)  # The queue goes by when the last one began.
 
 def add(evaluation: Evaluation) -> None:
     placing = {"rank": Explanation.UNWATCHED, "created_at": timezone.now()}
-    Explanation.objects.create(evaluation=evaluation, **placing)
+    insert([Explanation(evaluation=evaluation, **placing)])
 
 
 def put_first(evaluation: Evaluation) -> bool:

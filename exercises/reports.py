@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 from typing import Literal
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils.functional import cached_property
 
 from eigengrade.accounts.models import User
 from eigengrade.chapters.feedback import describe, no_verdict
@@ -12,6 +15,7 @@ from eigengrade.courses.deadlines import Terms, Timetable
 from eigengrade.courses.models import CODE, STAFF, Item
 from eigengrade.courses.visibility import bars_practice, keeps_solution
 from eigengrade.web.language import reader_language
+from eigengrade.web.prepared import prepared
 from grader.reports.report import Json
 
 from .course_mistakes import Names, names_in
@@ -108,16 +112,19 @@ class Reports:
     @cached_property
     def _items(self) -> dict[Item, Terms]:
         author = self.work.enrollment
-        items = Item.objects.filter(
-            assignment__course=author.course_id, kind__in=CODE, key=self.work.slug
-        )
-        found = list(items.select_related("assignment"))
+        found = _items_named(author.course_id, self.work.slug)
         timetable = Timetable(author.course, [author.pk], {item.assignment for item in found})
         return {item: timetable.for_item(item, author) for item in found}
 
     @cached_property
     def _names(self) -> Names:
         return names_in(self.work.enrollment.course)
+
+
+@prepared
+def _items_named(course: UUID, slug: str) -> QuerySet[Item]:
+    items = Item.objects.filter(assignment__course=course, kind__in=CODE, key=slug)
+    return items.select_related("assignment")
 
 
 def _counts_for(job: Job, item: Item) -> bool:

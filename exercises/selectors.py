@@ -15,6 +15,7 @@ from eigengrade.courses.models import CODE, LAB, Enrollment, Item, Sitting
 from eigengrade.courses.selectors import enrollment_or_404, readable_by
 from eigengrade.courses.visibility import hidden_from_students, hidden_with_topic, is_hidden_from
 from eigengrade.web.arrival import arrived_at
+from eigengrade.web.prepared import first_or_404, prepared
 
 from .models import KIND, Draft, Evaluation, Exercise, PastDraft, Run, Status, Submission
 
@@ -81,11 +82,16 @@ def work_not_listed(student: Enrollment) -> QuerySet[Submission]:
     return work.order_by("-received_at")
 
 
-def evaluation_or_404(user: User, submission: UUID) -> Evaluation:
-    """The current evaluation of a submission that this user may read."""
+@prepared
+def _readable(user: User, submission: UUID) -> QuerySet[Evaluation]:
     readable = Submission.objects.filter(readable_by(user), pk=submission)
     current = Evaluation.objects.filter(is_current=True, submission__in=readable)
-    return get_object_or_404(current.select_related("submission"))
+    return current.select_related("submission")
+
+
+def evaluation_or_404(user: User, submission: UUID) -> Evaluation:
+    """The current evaluation of a submission that this user may read."""
+    return first_or_404(_readable(user, submission))
 
 
 def run_or_404(user: User, run: UUID) -> Run:

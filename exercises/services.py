@@ -20,6 +20,7 @@ from eigengrade.courses.services.attachments import require_room
 from eigengrade.courses.services.content import publish_rows
 from eigengrade.courses.services.courses import log
 from eigengrade.web.arrival import arrived_at
+from eigengrade.web.prepared import insert
 from eigengrade.web.refusals import Refused
 from eigengrade.web.undo import Snapshot, row_of
 
@@ -74,7 +75,7 @@ def submit(
         placing = fairness.placing(Evaluation, enrollment, content, received_at, more_room)
         if isinstance(content, LabContent):
             require_room(enrollment)
-        submission = Submission.objects.create(
+        submission = Submission(
             enrollment=enrollment,
             exercise_id=content.id,
             item=item,
@@ -84,12 +85,14 @@ def submit(
             idempotency_key=idempotency_key,
             received_at=received_at,
         )
-        evaluation = Evaluation.objects.create(
+        insert([submission])
+        evaluation = Evaluation(
             submission=submission,
             exercise_version_id=content.version,
             created_at=received_at,
             **placing,
         )
+        insert([evaluation])
         _wake_on_commit(evaluation)
     return evaluation, True
 

@@ -15,9 +15,19 @@ from eigengrade.web.connections import release_connection
 from grader.judging.instances import graded_cases
 from grader.labs import sample_of
 
-from .models import Evaluation, Job, Lane, Proof, Run, Snippet, published_content
+from .models import (
+    JUDGED,
+    Evaluation,
+    Explanation,
+    Job,
+    Lane,
+    Proof,
+    Run,
+    Snippet,
+    published_content,
+)
 from .queue import lanes, worker
-from .queue.applying import apply_next_batch
+from .queue.applying import apply_next_batch, has_decisions
 from .queue.breaker import redis_breaker
 from .queue.claim import Claim
 from .queue.slots import WorkerSlots
@@ -25,28 +35,30 @@ from .queue.slots import WorkerSlots
 logger = logging.getLogger(__name__)
 
 
-def _jobs(count: int, claim_next: Callable[[], Claim | None]) -> WorkerSlots:
+def _jobs(
+    count: int, lane: Lane, *models: type[Job], claim_next: Callable[[], Claim | None] | None = None
+) -> WorkerSlots:
     def step() -> bool:
-        if not (claim := claim_next()):
+        if not (claim := claim_next() if claim_next else lanes.claim_next(models[0], lane)):
             return False
         if (job := worker.perform(claim)) and job.lane != claim.job.lane:
             wake_for(job)
         return True
 
-    return WorkerSlots(max(1, count), step)
+    return WorkerSlots(max(1, count), partial(lanes.has_queued, lane, *models), step)
 
 
 _THREADS, _DRAWS_AT_ONCE = settings.WORKER_THREADS, 2
 SLOTS = {
-    "submissions": _jobs(_THREADS, partial(lanes.claim_fast, Evaluation)),
-    "runs": _jobs(_THREADS // 2, partial(lanes.claim_fast, Run)),
-    "slow": _jobs(min(2 * _THREADS, 16), lanes.claim_slow),
-    "labs": _jobs(_THREADS // 2, partial(lanes.claim_slow, Lane.LAB)),
-    "regrades": _jobs(_THREADS // 4, lanes.claim_regrade),
-    "explanations": _jobs(1, lanes.claim_explanation),
-    "proofs": _jobs(1, partial(lanes.claim_next, Proof, Lane.PROOF)),
-    "snippets": _jobs(_THREADS // 2, partial(lanes.claim_next, Snippet, Lane.SNIPPET)),
-    "applying": WorkerSlots(1, apply_next_batch),
+    "submissions": _jobs(_THREADS, Lane.FAST, Evaluation),
+    "runs": _jobs(_THREADS // 2, Lane.FAST, Run),
+    "slow": _jobs(min(2 * _THREADS, 16), Lane.SLOW, *JUDGED, claim_next=lanes.claim_slow),
+    "labs": _jobs(_THREADS // 2, Lane.LAB, *JUDGED, claim_next=partial(lanes.claim_slow, Lane.LAB)),
+    "regrades": _jobs(_THREADS // 4, Lane.REGRADE, Evaluation, claim_next=lanes.claim_regrade),
+    "explanations": _jobs(1, Lane.EXPLAIN, Explanation, claim_next=lanes.claim_explanation),
+    "proofs": _jobs(1, Lane.PROOF, Proof),
+    "snippets": _jobs(_THREADS // 2, Lane.SNIPPET, Snippet),
+    "applying": WorkerSlots(1, has_decisions, apply_next_batch),
 }
 # With one to spare, so that no message waits for a thread.
 CONCURRENCY = sum(slots.count for slots in SLOTS.values()) + _DRAWS_AT_ONCE + 1

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
-from functools import cached_property
 from itertools import chain, islice
 
 from django.db.models import QuerySet
+from django.utils.functional import cached_property
 
 from eigengrade.courses.selectors import open_findings
 

@@ -4,19 +4,20 @@ import json
 from collections import ChainMap
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from random import Random
 from typing import Any
 
-from django.db.models import TextField
+from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
+from django.utils.functional import cached_property
 
 from eigengrade.chapters.questions import Posed
 from eigengrade.chapters.variants import Question
 from eigengrade.courses.models import Course
 from eigengrade.web.language import reader_language
+from eigengrade.web.prepared import prepared
 
-from .models import OwnQuestion
+from .models import OwnQuestion, OwnQuiz
 
 
 @dataclass(frozen=True)
@@ -43,12 +44,22 @@ class Quiz:
         return drawn
 
 
+@prepared
+def _bodies(course: Course) -> QuerySet[OwnQuestion, tuple[str, str]]:
+    live = OwnQuestion.objects.filter(course=course, is_retired=False)
+    return live.values_list("key", Cast("body", TextField()))
+
+
+@prepared
+def _own_quizzes(course: Course) -> QuerySet[OwnQuiz]:
+    return OwnQuiz.objects.filter(course=course).prefetch_related("pools")
+
+
 class _Own(Mapping[str, Question]):
     """A bank may hold thousands, and an attempt asks a few. So each is parsed when it is wanted."""
 
     def __init__(self, course: Course) -> None:
-        live = course.own_questions.filter(is_retired=False)
-        self._bodies = dict(live.values_list("key", Cast("body", TextField())))
+        self._bodies = dict(_bodies(course))
 
     def __getitem__(self, key: str) -> Question:
         return Question(key, Posed.from_json(json.loads(self._bodies[key])))
@@ -87,7 +98,7 @@ class Bank:
             for topic in self.course.content.topics
             if (asked := topic.questions)
         ]
-        for own in self.course.own_quizzes.prefetch_related("pools"):
+        for own in _own_quizzes(self.course):
             pools = [
                 ([key for key in pool.questions if key in self.questions], pool.draw)
                 for pool in own.pools.all()

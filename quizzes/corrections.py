@@ -76,7 +76,7 @@ def apply_corrections(me: Enrollment, question: Question, subject: str) -> None:
         answer.save(update_fields=["version"])
         answer.refresh_from_db(fields=["response", "answered_at"])
         if attempt.finished_at:
-            sum_up(attempt, list(answers_of(attempt)))
+            sum_up(attempt, answers_of(attempt))
         if attempt.finished_at or not attempt.item_id:
             forget_findings(answer.id)
             note_findings(attempt, [answer])

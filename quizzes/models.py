@@ -3,10 +3,10 @@ import json
 import secrets
 import uuid
 from fractions import Fraction
-from functools import cached_property
 from typing import Self
 
 from django.db import models
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from eigengrade.chapters.marking import Marked, mark

@@ -7,13 +7,13 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 from django.http import Http404
-from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from eigengrade.accounts.models import User
-from eigengrade.courses.models import QUIZ, Enrollment, Item
+from eigengrade.courses.models import QUIZ, Course, Enrollment, Item
 from eigengrade.courses.selectors import items_of, open_findings, readable_by
 from eigengrade.courses.visibility import hidden_from, hidden_with_topic, is_hidden_from
+from eigengrade.web.prepared import first_or_404, prepared
 
 from .bank import Bank, Quiz
 from .key_visibility import barred_from_practice, in_hidden_topics
@@ -50,8 +50,13 @@ def quiz_to_start_or_404(bank: Bank, student: Enrollment, slug: str, now: dateti
     return quiz
 
 
+@prepared
+def _set_quizzes(course: Course) -> QuerySet[Item, str]:
+    return items_of(course).filter(kind=QUIZ).order_by().values_list("key", flat=True)
+
+
 def _published(bank: Bank) -> dict[str, Quiz]:
-    are_set = set(items_of(bank.course).filter(kind=QUIZ).values_list("key", flat=True))
+    are_set = set(_set_quizzes(bank.course))
     return {key: q for key, q in bank.quizzes.items() if q.is_for_practice or key in are_set}
 
 
@@ -67,32 +72,50 @@ def attempts_in_hidden_topics(student: Enrollment, now: datetime) -> QuerySet[At
     return student.quiz_attempts.filter(quiz__in=hidden).order_by("-started_at")
 
 
+@prepared
+def _attempts_at(student: Enrollment, item: Item) -> QuerySet[Attempt, tuple[UUID]]:
+    return Attempt.objects.filter(enrollment=student, item=item).values_list("pk")
+
+
 def attempts_used(student: Enrollment, item: Item) -> int:
-    return student.quiz_attempts.filter(item=item).count()
+    return len(_attempts_at(student, item))
+
+
+@prepared
+def _readable(user: User, attempt: UUID) -> QuerySet[Attempt]:
+    found = Attempt.objects.filter(readable_by(user), pk=attempt)
+    return found.select_related("enrollment__course", "item__assignment")
 
 
 def attempt_or_404(user: User, attempt: UUID, *, to_change: bool = False) -> Attempt:
     """Staff may read their students' attempts, and only its student may change one."""
-    found = Attempt.objects.select_related("enrollment__course", "item__assignment")
-    if to_change:
-        return get_object_or_404(
-            found, pk=attempt, enrollment__user=user, enrollment__is_dropped=False
-        )
-    return get_object_or_404(found.filter(readable_by(user)), pk=attempt)
+    found = first_or_404(_readable(user, attempt))
+    if to_change and (found.enrollment.user_id != user.pk or found.enrollment.is_dropped):
+        raise Http404
+    return found
+
+
+@prepared
+def _own_answers(user: User, attempt: UUID, answer: UUID) -> QuerySet[Answer]:
+    theirs = {"attempt__enrollment__user": user, "attempt__enrollment__is_dropped": False}
+    found = Answer.objects.filter(pk=answer, attempt=attempt, **theirs).order_by()
+    return found.select_related("version", "attempt__enrollment__course")
 
 
 def own_answer_or_404(user: User, attempt: UUID, answer: UUID) -> Answer:
-    return get_object_or_404(
-        Answer.objects.select_related("version", "attempt__enrollment__course"),
-        pk=answer,
-        attempt=attempt,
-        attempt__enrollment__user=user,
-        attempt__enrollment__is_dropped=False,
-    )
+    return first_or_404(_own_answers(user, attempt, answer))
 
 
-def answers_of(attempt: Attempt) -> QuerySet[Answer]:
-    return attempt.answers.select_related("version")
+@prepared
+def _answers(attempt: Attempt) -> QuerySet[Answer]:
+    return Answer.objects.filter(attempt=attempt).select_related("version")
+
+
+def answers_of(attempt: Attempt) -> list[Answer]:
+    answers = _answers(attempt)
+    for answer in answers:
+        answer.attempt = attempt
+    return answers
 
 
 def _review_quiz(bank: Bank, student: Enrollment, now: datetime) -> Quiz:

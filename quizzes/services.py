@@ -4,21 +4,23 @@ import secrets
 from collections.abc import Collection
 from datetime import datetime, timedelta
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from random import SystemRandom
 from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from eigengrade.chapters.marking import Response
+from eigengrade.chapters.variants import Question
 from eigengrade.courses.deadlines import Terms
 from eigengrade.courses.models import QUIZ, Enrollment, Item
 from eigengrade.courses.selectors import terms_of
 from eigengrade.courses.services.admission import admit, check_rate, lock_enrollment
 from eigengrade.courses.services.findings import forget_findings
+from eigengrade.web.prepared import first, insert, prepared, update
 from eigengrade.web.refusals import Invalid, Refused
 
 from .bank import Bank, Quiz
@@ -112,7 +114,7 @@ def _store(
 def _write(answer: Answer, changes: dict[str, Any]) -> bool:
     """False if its row has changed since it was read."""
     seen = {"id": answer.pk, "is_closed": answer.is_closed, "revision": answer.revision}
-    return bool(Answer.objects.filter(**seen).update(**changes))
+    return bool(update(Answer, seen, changes))
 
 
 @transaction.atomic
@@ -123,7 +125,7 @@ def _write_after_finish(answer: Answer, changes: dict[str, Any]) -> bool:
         raise Refused("finished", _("This attempt has ended, so its answers can no longer change."))
     if not _write(answer, changes):
         return False
-    answers = list(answers_of(attempt))
+    answers = answers_of(attempt)
     sum_up(attempt, answers)
     if attempt.item_id:
         forget_findings(answer.id)
@@ -137,7 +139,7 @@ def finish(attempt: Attempt, now: datetime) -> None:
     at = min(now, attempt.ends_at or now)
     if Attempt.objects.filter(pk=attempt.pk, finished_at=None).update(finished_at=at):
         attempt.answers.update(is_closed=True)  # Before reading them, so that none slips between.
-        answers = list(answers_of(attempt))
+        answers = answers_of(attempt)
         sum_up(attempt, answers)
         note_findings(attempt, answers if attempt.item_id else [])
     attempt.refresh_from_db(fields=["finished_at", "received_at", "earned", "out_of", "essays"])
@@ -208,20 +210,34 @@ def sum_up(attempt: Attempt, answers: list[Answer]) -> None:
     )
 
 
+@prepared
+def _unfinished(student: Enrollment, quiz: str, assignment: UUID) -> QuerySet[Attempt]:
+    theirs = Attempt.objects.filter(enrollment=student, quiz=quiz, finished_at=None)
+    return theirs.filter(item__assignment=assignment)
+
+
 def _under_way(student: Enrollment, quiz: Quiz, assignment: UUID, now: datetime) -> Attempt | None:
     lock_enrollment(student)
-    found = student.quiz_attempts.filter(
-        quiz=quiz.key, item__assignment=assignment, finished_at=None
-    ).first()
-    if found:
+    if found := first(_unfinished(student, quiz.key, assignment)):
         keep_time(found, now)
     return None if not found or found.finished_at else found
 
 
 def _asked(bank: Bank, key: str, position: int) -> Answer:
-    seed = secrets.randbits(63)
-    version = Version.of(bank.questions[key].pose(seed))
+    seed, question = secrets.randbits(63), bank.questions[key]
+    is_fixed = question.chapter and not question.is_generated
+    version = _only_version(question) if is_fixed else Version.of(question.pose(seed))
     return Answer(position=position, question=key, seed=seed, version=version)
+
+
+@cache
+def _only_version(question: Question) -> Version:
+    return Version.of(question.template)
+
+
+@prepared
+def _stored(digests: list[str]) -> QuerySet[Version, str]:
+    return Version.objects.filter(pk__in=digests).values_list("pk", flat=True)
 
 
 def _begin(
@@ -230,15 +246,17 @@ def _begin(
     if not item:  # Practice must never use up a graded attempt's turn.
         check_rate(student.quiz_attempts.filter(started_at__gt=now - timedelta(minutes=1)).count())
     ends_at = _terms(student, item).end_of_attempt(now) if item else None
-    attempt = student.quiz_attempts.create(
-        quiz=quiz, item=item, started_at=now, received_at=now, ends_at=ends_at
+    attempt = Attempt(
+        enrollment=student, quiz=quiz, item=item, started_at=now, received_at=now, ends_at=ends_at
     )
+    insert([attempt])
     for answer in answers:
         answer.attempt = attempt
     # In one order for everyone, or two students who share versions could deadlock.
-    versions = sorted((answer.version for answer in answers), key=str)
+    stored = _stored([answer.version_id for answer in answers])
+    versions = sorted((a.version for a in answers if a.version_id not in stored), key=str)
     Version.objects.bulk_create(versions, ignore_conflicts=True)
-    Answer.objects.bulk_create(answers)
+    insert(answers)
     return attempt
 
 

@@ -1,22 +1,25 @@
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
+from eigengrade.web.prepared import prepared
+
 from .models import Token, User
 
-# Plain SQL, for `make bench`: every request to the API begins with it.
-_HOLDER = """
-    SELECT accounts_user.* FROM accounts_user JOIN accounts_token ON accounts_user.id = user_id
-    WHERE digest = %s AND is_active AND course IS NULL"""
+
+@prepared
+def _holders(digest: str) -> QuerySet[User]:
+    return User.objects.filter(tokens__digest=digest, tokens__course=None, is_active=True)
 
 
 class BearerAuthentication(TokenAuthentication):
     keyword = "Bearer"
 
     def authenticate_credentials(self, key: str) -> tuple[User, None]:
-        if not (found := list(User.objects.raw(_HOLDER, [Token.digest_of(key)]))):
+        if not (found := _holders(Token.digest_of(key))):
             raise AuthenticationFailed
         return found[0], None
 

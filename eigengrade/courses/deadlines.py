@@ -12,6 +12,8 @@ from zoneinfo import ZoneInfo
 
 from django.db.models import Q, QuerySet
 
+from eigengrade.web.prepared import prepared
+
 from .models import QUIZ, Assignment, Course, Enrollment, Extension, Item, SectionTimes, Sitting
 
 
@@ -126,16 +128,18 @@ class Timetable:
         enrollments: Collection[int] | None,
         assignments: Collection[Assignment],
     ) -> None:
-        def by_student(rows: QuerySet[Any]) -> dict[tuple[UUID, int], Any]:
-            rows = rows if enrollments is None else rows.filter(enrollment__in=enrollments)
+        def by_student(rows: list[Any]) -> dict[tuple[UUID, int], Any]:
             return {(row.assignment_id, row.enrollment_id): row for row in rows}
 
         exams = [assignment.pk for assignment in assignments if assignment.is_exam]
         self._course, self._usual = course, dict[object, Terms]()
-        self._extensions = by_student(Extension.objects.filter(assignment__course=course))
-        self._sittings = by_student(Sitting.objects.filter(assignment__in=exams)) if exams else {}
-        timed = SectionTimes.objects.filter(assignment__in=exams) if exams else ()
-        self._sections = {(each.assignment_id, each.section): each for each in timed}
+        if enrollments is None:
+            self._extensions = by_student(list(_extensions_in(course)))
+            self._sittings = by_student(list(Sitting.objects.filter(assignment__in=exams)))
+        else:
+            self._extensions = by_student(_extensions_of(course, [*enrollments]))
+            self._sittings = by_student(_sittings_of(exams, [*enrollments]))
+        self._sections = {(t.assignment_id, t.section): t for t in _section_times(exams)}
 
     def of(self, assignment: Assignment, student: Enrollment) -> Terms:
         own = assignment.pk, student.pk
@@ -156,6 +160,25 @@ class Timetable:
 
     def for_item(self, item: Item, student: Enrollment) -> Terms:
         return self.of(item.assignment, student).for_item(item)
+
+
+def _extensions_in(course: Course) -> QuerySet[Extension]:
+    return Extension.objects.filter(assignment__course=course)
+
+
+@prepared
+def _extensions_of(course: Course, enrollments: list[int]) -> QuerySet[Extension]:
+    return _extensions_in(course).filter(enrollment__in=enrollments)
+
+
+@prepared
+def _sittings_of(exams: list[UUID], enrollments: list[int]) -> QuerySet[Sitting]:
+    return Sitting.objects.filter(assignment__in=exams, enrollment__in=enrollments)
+
+
+@prepared
+def _section_times(exams: list[UUID]) -> QuerySet[SectionTimes]:
+    return SectionTimes.objects.filter(assignment__in=exams)
 
 
 def not_closed_for_all(now: datetime, path: str = "") -> Q:

@@ -4,9 +4,9 @@ from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.shortcuts import get_object_or_404
 
 from eigengrade.accounts.models import User
+from eigengrade.web.prepared import first_or_404, prepared
 
 from .deadlines import Terms, Timetable
 from .models import STAFF, Assignment, Course, Enrollment, Finding, Item, Role
@@ -25,9 +25,14 @@ def enrollments_of(user: User) -> QuerySet[Enrollment]:
     return Enrollment.objects.filter(user=user, is_dropped=False).select_related("course")
 
 
+@prepared
+def _enrollments_in(user: User, course: UUID) -> QuerySet[Enrollment]:
+    return enrollments_of(user).filter(course=course)
+
+
 def enrollment_or_404(user: User, course: UUID, *roles: Role) -> Enrollment:
     """To anyone outside it a course does not exist. A member without one of `roles` gets a 403."""
-    found = get_object_or_404(enrollments_of(user), course=course)
+    found = first_or_404(_enrollments_in(user, course))
     found.user = user  # Which spares a query.
     if roles and found.role not in roles:
         raise PermissionDenied
@@ -67,9 +72,14 @@ def items_of(course: Course) -> QuerySet[Item]:
     return in_order.select_related("assignment")
 
 
+@prepared
+def _items_named(course: Course, kind: str, key: str) -> QuerySet[Item]:
+    return items_of(course).filter(kind=kind, key=key)
+
+
 def set_items(enrollment: Enrollment, kind: str, key: str) -> list[SetItem]:
     """Wherever this one thing is set. In an exam, only once they have been given it."""
-    if not (items := list(items_of(enrollment.course).filter(kind=kind, key=key))):
+    if not (items := _items_named(enrollment.course, kind, key)):
         return []
     timetable = Timetable(enrollment.course, [enrollment.pk], {item.assignment for item in items})
     places = (SetItem(item, timetable.for_item(item, enrollment)) for item in items)

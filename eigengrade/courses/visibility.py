@@ -23,6 +23,7 @@ from django.db.models import Q, QuerySet
 from eigengrade.chapters.chapter import Problem, Topic
 from eigengrade.chapters.library import PUBLIC_CHAPTERS
 from eigengrade.chapters.variants import Question
+from eigengrade.web.prepared import prepared
 
 from .content import CourseContent, content_of
 from .deadlines import Terms, not_closed_for_all
@@ -74,11 +75,16 @@ def names_its_items(terms: Terms, now: datetime) -> bool:
     return terms.sitting is not None if terms.is_exam else terms.opens_at <= now
 
 
+@prepared
+def live_items(assignment: UUID) -> QuerySet[Item]:
+    return Item.objects.filter(assignment=assignment, is_removed=False).select_related("assignment")
+
+
 def given_in_exam(reader: Enrollment) -> list[Item]:
     """The items of the exam that they are sitting."""
     if not (sitting := reader.sitting):
         return []
-    live = sitting.assignment.items.filter(is_removed=False)
+    live = live_items(sitting.assignment_id)
     return [item for item in live if not item.pool or item.pk in sitting.drawn]
 
 

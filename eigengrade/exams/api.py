@@ -34,6 +34,10 @@ class SittingSerializer(s.Serializer[Any]):
     items = PartSerializer(many=True, help_text="Empty unless it is under way.")
 
 
+# Shared, since building their fields costs more than using them.
+_ACCESS, _SITTING = AccessSerializer(), SittingSerializer()
+
+
 class OneExam(generics.GenericAPIView[Any]):
     @extend_schema(responses=SittingSerializer)
     def get(self, request: Request, course: UUID, assignment: UUID) -> Response:
@@ -47,7 +51,7 @@ class OneExam(generics.GenericAPIView[Any]):
     def post(self, request: Request, course: UUID, assignment: UUID) -> Response:
         """Start it. Until it ends, only its own items, attempts and submissions can be reached."""
         exam = exam_or_404(me := enrollment_or_404(caller(request), course), assignment)
-        code = AccessSerializer().run_validation(request.data)["code"]
+        code = _ACCESS.run_validation(request.data)["code"]
         is_new = services.start(me, exam, code, arrived_at())
         return Response(_described(me, exam), 201 if is_new else 200)
 
@@ -67,4 +71,4 @@ def _described(me: Enrollment, exam: Assignment) -> Any:
     sitting = terms.sitting
     facts = {name: getattr(sitting, name, None) for name in ("started_at", "finished_at")}
     items = parts_of(me) if sitting and not sitting.finished_at else []
-    return SittingSerializer(facts | {"ends_at": sitting and terms.due_at, "items": items}).data
+    return _SITTING.to_representation(facts | {"ends_at": sitting and terms.due_at, "items": items})

@@ -8,7 +8,9 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
+from uuid import UUID
 
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.deprecation import MiddlewareMixin
@@ -22,9 +24,11 @@ from eigengrade.courses.selectors import terms_of
 from eigengrade.courses.visibility import given_in_exam
 from eigengrade.web.arrival import arrived_at
 from eigengrade.web.errors import answer
+from eigengrade.web.prepared import first, prepared
 from eigengrade.web.referer import is_from_script
 from eigengrade.web.refusals import Forbidden
 from eigengrade.web.undo import row_of
+from quizzes.models import Attempt
 
 from .services import finish
 
@@ -57,7 +61,7 @@ class Exam:
             case ["submissions", "<uuid:id>", *_]:
                 return student.submissions.filter(pk=given["id"], item__assignment=exam).exists()
             case ["attempts", "<uuid:id>", *rest] if "variant" not in rest:
-                return student.quiz_attempts.filter(pk=given["id"], item__assignment=exam).exists()
+                return given["id"] in _attempts(student, exam)
             case ["runs", "<uuid:id>", *_]:
                 since = self.sitting.started_at
                 return student.runs.filter(pk=given["id"], created_at__gte=since).exists()
@@ -70,12 +74,23 @@ class Exam:
         return any(item.kind in kinds and item.key == key for item in given_in_exam(self.student))
 
 
+@prepared
+def _running(user: User) -> QuerySet[Sitting]:
+    running = Sitting.objects.filter(enrollment__user=user, finished_at=None).order_by("pk")
+    return running.select_related("assignment", "enrollment__course")
+
+
+@prepared
+def _attempts(student: Enrollment, exam: UUID) -> QuerySet[Attempt, UUID]:
+    taken = Attempt.objects.filter(enrollment=student, item__assignment=exam)
+    return taken.values_list("pk", flat=True)
+
+
 def exam_of(user: Any) -> Exam | None:
     """One that has run out is finished here, before the request can change a draft."""
     if not (isinstance(user, User) and user.is_sitting):
         return None
-    running = Sitting.objects.filter(enrollment__user=user, finished_at=None)
-    if not (sitting := running.select_related("assignment", "enrollment__course").first()):
+    if not (sitting := first(_running(user))):
         return None
     student, now = sitting.enrollment, arrived_at()
     student.user, student.sitting = user, sitting

@@ -1,15 +1,18 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 from uuid import UUID
 
-from django.shortcuts import get_object_or_404
+from django.db.models import QuerySet
 
 from eigengrade.courses.deadlines import Terms, Timetable
 from eigengrade.courses.models import CODE, FILE, Assignment, Enrollment, Item
 from eigengrade.courses.selectors import students_of
 from eigengrade.courses.visibility import given_in_exam
+from eigengrade.web.prepared import first, first_or_404, prepared
 from exercises.models import Evaluation
 from exercises.selectors import work_on
+from quizzes.models import Answer
 
 SILENT_AFTER = timedelta(seconds=90)  # A browser lets a tab in the background ask once a minute.
 STATES = ("silent", "working", "not_started", "finished")
@@ -33,21 +36,38 @@ class Candidate:
     state: str
 
 
+@prepared
+def _exams(course: UUID, id: UUID) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(course=course, is_exam=True, pk=id)
+
+
 def exam_or_404(me: Enrollment, id: UUID) -> Assignment:
-    exams = me.course.assignments.filter(is_exam=True)
-    return get_object_or_404(exams if me.is_staff else exams.filter(is_published=True), pk=id)
+    exam = first_or_404([e for e in _exams(me.course_id, id) if e.is_published or me.is_staff])
+    exam.course = me.course
+    return exam
+
+
+@prepared
+def _last_work(student: Enrollment, item: Item) -> QuerySet[Evaluation]:
+    return work_on(student, item).order_by("-created_at")[:1]
+
+
+@prepared
+def _responses(student: Enrollment, item: Item) -> QuerySet[Answer, tuple[UUID, Any]]:
+    answers = Answer.objects.filter(attempt__enrollment=student, attempt__item=item)
+    return answers.order_by("attempt").values_list("attempt", "response")
 
 
 def parts_of(student: Enrollment) -> list[Part]:
     def part(item: Item) -> Part:
         if item.kind in CODE:
-            return Part(item, evaluation=work_on(student, item).order_by("created_at").last())
+            return Part(item, evaluation=first(_last_work(student, item)))
         if item.kind == FILE:
             return Part(item, done=student.hand_ins.filter(item=item).count())
-        if not (attempt := student.quiz_attempts.filter(item=item).first()):
+        if not (rows := _responses(student, item)):
             return Part(item)
-        responses = list(attempt.answers.values_list("response", flat=True))
-        return Part(item, attempt.pk, sum(map(bool, responses)), len(responses))
+        responses = [response for attempt, response in rows if attempt == rows[0][0]]
+        return Part(item, rows[0][0], sum(map(bool, responses)), len(responses))
 
     return [part(item) for item in given_in_exam(student)]
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from math import ceil
 from typing import Any
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -21,7 +22,8 @@ from eigengrade.courses.selectors import terms_of
 from eigengrade.courses.services.admission import lock_enrollment
 from eigengrade.courses.services.assignments import extend
 from eigengrade.courses.services.courses import lock, log
-from eigengrade.courses.visibility import given_in_exam
+from eigengrade.courses.visibility import given_in_exam, live_items
+from eigengrade.web.prepared import prepared, update
 from eigengrade.web.refusals import Invalid, Refused
 from eigengrade.web.undo import Snapshot, row_of
 from exercises import drafts
@@ -31,6 +33,7 @@ from exercises.selectors import work_on
 from grader.intake import Refusal, source_from_text
 from quizzes import services as quizzes
 from quizzes.bank import Bank
+from quizzes.selectors import attempts_used
 
 _MOST_GUESSES = 10
 _IN_FLIGHT = timedelta(seconds=3)  # For a save that arrived in time, and is still being stored.
@@ -38,11 +41,15 @@ _ANY_ROOM = 10_000  # What the clock hands in is never throttled.
 _LONGEST = 9999  # Minutes.
 
 
+@prepared
+def _sittings_of(user: UUID | None) -> QuerySet[Sitting]:
+    return Sitting.objects.filter(enrollment__user=user)
+
+
 def start(student: Enrollment, exam: Assignment, typed_code: str, now: datetime) -> bool:
     """Says whether the sitting is new. Starting again, on any device, only goes on with it."""
-    if student.sittings.filter(assignment=exam).exists():
+    if (terms := terms_of(student, exam)).sitting:
         return False
-    terms = terms_of(student, exam)
     if now < terms.opens_at:
         raise Refused("not_open", _("This assignment has not opened yet."))
     if not terms.may_start(now):
@@ -53,12 +60,16 @@ def start(student: Enrollment, exam: Assignment, typed_code: str, now: datetime)
             raise Invalid("wrong_code", _("That is not the access code."))
     with transaction.atomic():
         lock_enrollment(student)
-        if student.sittings.filter(assignment=exam).exists():
+        earlier = _sittings_of(student.user_id)
+        if any(sitting.assignment_id == exam.pk for sitting in earlier):
             return False
-        if Sitting.objects.filter(enrollment__user=student.user_id, finished_at=None).exists():
+        if not all(sitting.finished_at for sitting in earlier):
             raise Refused("exam_under_way", _("Finish the exam that you are sitting first."))
         times = {"started_at": now, "seen_at": now, "minutes": exam.minutes or 0}
-        _sit(student, student.sittings.create(assignment=exam, drawn=_draw(exam), **times))
+        sitting = Sitting.objects.create(
+            enrollment=student, assignment=exam, drawn=_draw(exam), **times
+        )
+        _sit(student, sitting)
         problems = student.course.problems
         for item in given_in_exam(student):
             if item.kind in CODE and item.key in problems:
@@ -69,9 +80,10 @@ def start(student: Enrollment, exam: Assignment, typed_code: str, now: datetime)
 
 def open_quizzes(student: Enrollment, now: datetime) -> None:
     """Also any that was added since the start."""
-    begun = student.quiz_attempts.values_list("item", flat=True)
     bank, items = Bank(student.course), [i for i in given_in_exam(student) if i.is_quiz]
-    for item in (item for item in items if item.pk not in begun and item.key in bank.quizzes):
+    for item in (
+        item for item in items if not attempts_used(student, item) and item.key in bank.quizzes
+    ):
         with suppress(Refused):  # It has no questions.
             quizzes.start(bank, student, bank.quizzes[item.key], item.assignment_id, now)
 
@@ -146,7 +158,7 @@ def _lengthen(me: Enrollment, exam: Assignment, minutes: int, changes: list[Any]
 def _take_up_again(sitting: Sitting, now: datetime) -> None:
     student, ended_at = sitting.enrollment, sitting.finished_at
     lock_enrollment(student)
-    if Sitting.objects.filter(enrollment__user=student.user_id, finished_at=None).exists():
+    if not all(other.finished_at for other in _sittings_of(student.user_id)):
         return
     row_of(sitting).update(finished_at=None, ran_out=False)
     if terms_of(student, sitting.assignment).due_at <= now:
@@ -179,14 +191,14 @@ def _sit(student: Enrollment, sitting: Sitting | None) -> None:
     """Staff who try an exam are not shut out of their course."""
     student.sitting = sitting
     is_sitting = bool(sitting) and not student.is_staff
-    User.objects.filter(enrollments=student).update(is_sitting=is_sitting)
+    update(User, {"id": student.user_id}, {"is_sitting": is_sitting})
     if student.user:
         student.user.is_sitting = is_sitting
 
 
 def _draw(exam: Assignment) -> list[int]:
     pools = defaultdict(list)
-    for item in (item for item in exam.live_items if item.pool):
+    for item in (item for item in live_items(exam.pk) if item.pool):
         pools[item.pool].append(item.pk)
     return [secrets.choice(items) for items in pools.values()]
 

@@ -158,7 +158,8 @@ def close_idle_fork_servers_for_ever() -> None:
 
 def settle_memory() -> None:
     """Call once everything is loaded."""
-    gc.freeze()  # All that is there now stays, so collections need not walk it again.
+    gc.collect()
+    gc.freeze()  # Collections need not walk it again, and so a fork goes on sharing its pages.
     gc.set_threshold(20_000)  # About once in ten requests, and not several times in each.
 
 

@@ -14,10 +14,10 @@ from django.db import connection
 from grader.sandbox import Limits, Sandbox, SandboxError
 
 from . import datadir
-from .connection_pool import MOST_CONNECTIONS
+from .connection_pool import FOR_A_WORKER, for_a_server
 
 _LEAST_FREE_BYTES = 32 * 2**20  # More than the largest upload.
-_RESERVED_CONNECTIONS = 7  # For the superuser, the sweep, and for commands.
+_RESERVED_CONNECTIONS = 8  # For the superuser, the sweep, and for commands.
 _MOUNTS = Path("/proc/self/mounts")
 _WINDOWS_DRIVES = ("9p", "drvfs", "v9fs")
 _NETWORK_DRIVES = ("nfs", "nfs4", "cifs", "smb3", "fuse.sshfs", *_WINDOWS_DRIVES)
@@ -74,8 +74,8 @@ def connection_risks(web_processes: int, *, has_other_workers: bool) -> list[str
     """Each process has a pool. Two workers are assumed, as Compose starts."""
     if connection.vendor != "postgresql":
         return []
-    processes = web_processes + 2 * has_other_workers
-    needed = processes * MOST_CONNECTIONS + _RESERVED_CONNECTIONS
+    needed = web_processes * for_a_server(web_processes) + _RESERVED_CONNECTIONS
+    needed += 2 * FOR_A_WORKER * has_other_workers
     with connection.cursor() as cursor:
         cursor.execute("SELECT current_setting('max_connections')::int")
         [allowed] = cursor.fetchone()

@@ -1,4 +1,4 @@
-"""With no environment at all, everything runs in one process on SQLite. See docs/operators.md."""
+"""With no environment at all, everything runs on SQLite. See docs/operators.md."""
 
 import os
 from pathlib import Path
@@ -44,7 +44,9 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *NAMED_HOSTS]
 
 _CORES = len(os.sched_getaffinity(0))
 WEB_THREADS = 32
-HASHES_AT_ONCE = max(1, min(_CORES // 2, 4))
+# One Python process keeps about two cores busy: one itself, and one with the sandbox.
+SERVER_PROCESSES = max(1, min((_CORES + 1) // 2, 8))
+HASHES_AT_ONCE = min(_CORES, 4)
 WORKER_THREADS = _count("EIGENGRADE_WORKER_THREADS", min(2 * _CORES, 16))
 LEASE_SECONDS = _count("EIGENGRADE_LEASE_SECONDS", 20)
 HEARTBEAT_SECONDS = LEASE_SECONDS / 5
@@ -63,6 +65,7 @@ DATABASES: dict[str, dict[str, Any]] = {
 }
 DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
+    DATABASES["default"]["ENGINE"] = "eigengrade.site.sqlite"
     DATABASES["default"]["OPTIONS"] = {
         # FULL: a submission that was acknowledged survives a power cut.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",

@@ -6,7 +6,7 @@ In the order in which a job meets them:
 - `slots` limits how many of Celery's threads `exercises.tasks.drain` takes for each lane.
 - `lanes` chooses the next job, and `claim` makes it one worker's until its lease runs out.
 - `worker` grades it and stores the verdict.
-- `waiting` hands the verdict to the request that waits for it.
+- `waiting` hands the verdict to the request that waits for it, here or in one of the `siblings`.
 - `sweep` requeues it if its worker died.
 - `applying` makes its verdict count, if it is part of a regrade that staff apply.
 """

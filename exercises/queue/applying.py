@@ -22,6 +22,10 @@ _ENDS = {
 }
 
 
+def has_decisions() -> bool:
+    return Regrade.objects.filter(state__in=_ENDS).exists()
+
+
 def apply_next_batch() -> bool:
     """Says whether there was anything to do."""
     ours = Q(exercise__version__in=held_versions()) | Q(exercise__retired=True)

@@ -1,6 +1,7 @@
 """How a job moves from queued to ended exactly once, whatever dies or is delivered twice."""
 
 import threading
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -11,6 +12,7 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from eigengrade.web.prepared import update
 from exercises.models import Job, Lane, Status
 
 MAX_TRIES = 3
@@ -51,12 +53,17 @@ class Claim:
         return _update_if(self.job, Status.RUNNING, self.tries, changes)
 
 
-def claim_first(queued: QuerySet[Any]) -> Claim | None:
+def next_to_claim(queued: QuerySet[Any]) -> QuerySet[Any]:
     """PostgreSQL passes over the rows that others are claiming. SQLite locks no rows."""
+    return queued.select_for_update(skip_locked=True, no_key=True, of=["self"])[:1]
+
+
+def claim_first(look: Callable[[], Sequence[Job]]) -> Claim | None:
+    """`look` reads a `next_to_claim` afresh."""
     locks_rows = connection.features.has_select_for_update_skip_locked
     with transaction.atomic() if locks_rows else _sqlite_lock:
-        while job := queued.select_for_update(skip_locked=True, no_key=True, of=["self"]).first():
-            if claim := claim_job(job, timezone.now()):
+        while jobs := look():
+            if claim := claim_job(jobs[0], timezone.now()):
                 return claim
     return None
 
@@ -68,8 +75,8 @@ def claim_job(job: Job, now: datetime) -> Claim | None:
 
 
 def _update_if(job: Job, status: str, tries: int, changes: dict[str, Any]) -> Job | None:
-    row = type(job)._default_manager.filter(pk=job.pk, status=status, lane=job.lane, tries=tries)
-    if not row.update(**changes):
+    unchanged = {"id": job.pk, "status": status, "lane": job.lane, "tries": tries}
+    if not update(type(job), unchanged, changes):
         return None
     changed = copy(job)
     for name, value in changes.items():

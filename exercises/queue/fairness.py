@@ -1,28 +1,36 @@
 """One student's share of the queue. Call with their enrollment locked."""
 
+from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db import connection
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from eigengrade.chapters.chapter import LabContent, Problem
 from eigengrade.courses.models import Enrollment
 from eigengrade.courses.services.admission import check_rate
+from eigengrade.web.prepared import prepared
 from eigengrade.web.refusals import Throttled
 from exercises.models import PENDING, Evaluation, Job, Lane, Run, Status, Submission
 
-# A student's jobs that are pending, or were sent in the last minute. Plain SQL, for `make bench`.
-_RECENT: dict[type[Job], str] = {
-    Evaluation: """
-        SELECT status, lane FROM exercises_evaluation
-        JOIN exercises_submission ON exercises_submission.id = submission_id
-        WHERE enrollment_id = %s AND received_at > %s AND lane != 'regrade'
-        AND (received_at > %s OR status IN ('queued', 'running'))""",
-    Run: """
-        SELECT status, lane FROM exercises_run WHERE enrollment_id = %s AND created_at > %s
-        AND (created_at > %s OR status IN ('queued', 'running'))""",
+
+def _recent(model: type[Job], sent: str) -> Callable[..., list[tuple[str, str]]]:
+    """A student's jobs that are pending, or were sent in the last minute."""
+
+    def jobs(enrollment: Enrollment, hour: datetime, minute: datetime) -> QuerySet[Any, Any]:
+        theirs = {f"{model.WORK}enrollment": enrollment, f"{sent}__gt": hour}
+        is_recent = Q(status__in=PENDING) | Q(**{f"{sent}__gt": minute})
+        found = model._default_manager.filter(is_recent, **theirs).exclude(lane=Lane.REGRADE)
+        return found.values_list("status", "lane")
+
+    return prepared(jobs)
+
+
+_RECENT = {
+    Evaluation: _recent(Evaluation, "submission__received_at"),
+    Run: _recent(Run, "created_at"),
 }
 
 
@@ -33,11 +41,7 @@ def placing(
 
     `more_room` is for the jobs that came with it, from one notebook.
     """
-    since = (now - timedelta(hours=1), now - timedelta(minutes=1))
-    with connection.cursor() as cursor:
-        times = map(connection.ops.adapt_datetimefield_value, since)
-        cursor.execute(_RECENT[model], [enrollment.pk, *times])
-        recent = cursor.fetchall()
+    recent = _RECENT[model](enrollment, now - timedelta(hours=1), now - timedelta(minutes=1))
     lanes = [lane for status, lane in recent if status in PENDING]
     if len(lanes) >= settings.MOST_QUEUED + more_room:
         message = _("You have %(count)d waiting to be graded. Send this again once one is done.")

@@ -7,77 +7,86 @@ the code in lessons has a lane too.
 """
 
 import threading
+from collections.abc import Callable
 from datetime import datetime, timedelta
 from functools import cache
 from typing import Any
 
-from django.db import connection
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
-from exercises.models import JUDGED, PENDING, Evaluation, Explanation, Job, Lane, Status
+from eigengrade.web.prepared import prepared
+from exercises.models import JUDGED, ON_CODE, PENDING, Evaluation, Explanation, Job, Lane, Status
 from exercises.versions import held_versions
 
-from .claim import Claim, claim_first
+from .claim import Claim, claim_first, next_to_claim
 
 _LULL = timedelta(seconds=1)
 _PATIENCE = timedelta(seconds=10)
 _slow_lock = threading.Lock()  # Or two threads could each take a job of the same student.
 
 
-def claim_fast(model: type[Job]) -> Claim | None:
-    return claim_first(_gradable(model, Lane.FAST)) if _has_queued(model, Lane.FAST) else None
+def has_queued(lane: Lane, *models: type[Job]) -> bool:
+    """Ask before claiming. Most looks find nothing, and this is the cheapest."""
+    return any(_any_queued(model)(lane) for model in models)
+
+
+def claim_next(model: type[Job], lane: Lane) -> Claim | None:
+    return claim_first(_next(model, lane))
 
 
 def claim_slow(lane: Lane = Lane.SLOW) -> Claim | None:
     """Slow jobs run side by side, one for each student, so none waits for another's loop."""
-    queues = [_gradable(model, lane) for model in JUDGED if _has_queued(model, lane)]
+    queues = [_gradable(model, lane) for model in JUDGED if has_queued(lane, model)]
     for model in JUDGED if queues else ():
         running = model._default_manager.filter(status=Status.RUNNING, lane=lane)
         served = running.values(f"{model.WORK}enrollment")
         queues = [q.exclude(**{f"{q.model.WORK}enrollment__in": served}) for q in queues]
     with _slow_lock:
         heads = {(job.rank, job.created_at): queue for queue in queues for job in queue[:1]}
-        return claim_first(heads[min(heads)]) if heads else None
+        return claim_first(lambda: [*next_to_claim(heads[min(heads)])]) if heads else None
 
 
 def claim_regrade() -> Claim | None:
     """A regrade starts only while no student is waiting."""
-    if not _has_queued(Evaluation, Lane.REGRADE) or _is_anyone_waiting(
-        Lane.FAST, Lane.SLOW, Lane.LAB
-    ):
+    if _is_anyone_waiting(Lane.FAST, Lane.SLOW, Lane.LAB):
         return None
-    return claim_first(_gradable(Evaluation, Lane.REGRADE))
+    return claim_next(Evaluation, Lane.REGRADE)
 
 
 def claim_explanation() -> Claim | None:
     """Verdicts come first. Under a load that never lets up, one still starts now and then."""
-    queued, now = _gradable(Explanation, Lane.EXPLAIN), timezone.now()
-    head = _has_queued(Explanation, Lane.EXPLAIN) and queued.first()
+    head, now = _gradable(Explanation, Lane.EXPLAIN).first(), timezone.now()
     if head and (_has_room_for(head, now) or _is_one_overdue(now)):
-        return claim_first(queued)
+        return claim_next(Explanation, Lane.EXPLAIN)
     return None
-
-
-def claim_next(model: type[Job], lane: Lane) -> Claim | None:
-    """For jobs that need no published exercise."""
-    return claim_first(_queued(model, lane)) if _has_queued(model, lane) else None
 
 
 def place_of(job: Job) -> int | None:
     """From 1, among the jobs that wait in its lane. None once it has begun."""
     if job.status != Status.QUEUED:
         return None
-    earlier = Q(rank__lt=job.rank) | Q(rank=job.rank, created_at__lt=job.created_at)
-    return 1 + _queued(type(job), job.lane).filter(earlier).count()
+    return 1 + sum(_count_ahead(type(job))(job.lane, job.rank, job.created_at))
 
 
-def _has_queued(model: type[Job], lane: Lane) -> bool:
-    """Plain SQL, since most looks find nothing, and one competes with the reply to each verdict."""
-    sql = f"SELECT 1 FROM {model._meta.db_table} WHERE status = 'queued' AND lane = %s LIMIT 1"
-    with connection.cursor() as cursor:
-        cursor.execute(sql, [lane.value])
-        return bool(cursor.fetchall())
+@cache
+def _any_queued(model: type[Job]) -> Callable[[Lane], list[Any]]:
+    return prepared(lambda lane: _queued(model, lane).order_by().values_list("lane")[:1])
+
+
+@cache
+def _count_ahead(model: type[Job]) -> Callable[[str, int, datetime], list[int]]:
+    def count(lane: str, rank: int, created_at: datetime) -> QuerySet[Any, int]:
+        earlier = Q(rank__lt=rank) | Q(rank=rank, created_at__lt=created_at)
+        jobs = _queued(model, lane).filter(earlier).order_by().values("lane")
+        return jobs.annotate(count=Count("*")).values_list("count", flat=True)
+
+    return prepared(count)
+
+
+@cache
+def _next(model: type[Job], lane: Lane) -> Callable[[], list[Job]]:
+    return prepared(lambda: next_to_claim(_gradable(model, lane)))
 
 
 def _queued(model: type[Job], lane: str) -> QuerySet[Any]:
@@ -86,9 +95,10 @@ def _queued(model: type[Job], lane: str) -> QuerySet[Any]:
     return queued.order_by("rank", "created_at")
 
 
-@cache
 def _gradable(model: type[Job], lane: Lane) -> QuerySet[Any]:
-    """Those that this process has the published content for. It is shared: never iterate it."""
+    """Those that this process has the published content for, if they need any."""
+    if model not in ON_CODE:
+        return _queued(model, lane)
     ours = _queued(model, lane).filter(**{f"{model.WORK}exercise__version__in": held_versions()})
     return ours.select_related(model.WORK.removesuffix("__") or None)
 

@@ -13,14 +13,16 @@ logger = logging.getLogger(__name__)
 
 
 class WorkerSlots:
-    def __init__(self, count: int, step: Callable[[], bool]) -> None:
-        """`step` does one piece of work, and says whether there was any."""
-        self.count, self._step = count, step
+    def __init__(self, count: int, has_work: Callable[[], bool], step: Callable[[], bool]) -> None:
+        """`step` does one piece of work, and says whether any was its to take."""
+        self.count, self._has_work, self._step = count, has_work, step
         self._lock, self._busy, self._was_woken = threading.Condition(), 0, False
 
     @property
     def wanted(self) -> int:
-        """How many should look for work now: one if all is quiet, and else all that are free."""
+        """How many more should work now: one to begin with, and then all that are free."""
+        if not self._has_work():
+            return 0
         return self.count - self._busy if self._busy else 1
 
     def drain(self) -> None:
@@ -45,7 +47,7 @@ class WorkerSlots:
 
     def _work(self) -> None:
         try:
-            while not worker.stopping.is_set() and self._step():
+            while not worker.stopping.is_set() and self._has_work() and self._step():
                 pass
         except Exception:
             logger.exception("The queue cannot be worked now, and will be tried again.")

@@ -1,7 +1,7 @@
 """Lets a request wait for a verdict.
 
-A worker in this process hands it over, and one elsewhere says through Redis that it is there. In
-case that word is lost, the request also looks for itself now and then.
+A worker in this process hands it over, and one elsewhere says that it is there: through Redis,
+or else as a sibling. In case that word is lost, the request also looks for itself now and then.
 """
 
 import contextlib
@@ -19,6 +19,7 @@ from django.conf import settings
 from eigengrade.web.connections import release_connection
 from exercises.models import Job
 
+from . import siblings
 from .breaker import redis_breaker
 
 MAX_WAIT_SECONDS = 60
@@ -56,6 +57,7 @@ def notify(job: Job) -> None:
     """Call once the job's end is committed."""
     work, _author = job.awaited
     _set(work, job)
+    siblings.tell(work)
     if settings.REDIS_URL and not redis_breaker.is_tripped:
         try:
             redis_client().publish(_CHANNEL, work)
@@ -63,14 +65,19 @@ def notify(job: Job) -> None:
             redis_breaker.trip()
 
 
-def listen() -> None:
-    """Runs for as long as the web server does."""
+def listen(process: int) -> None:
+    """Runs for as long as the web server's process of that number does."""
+    for work in _heard_from_redis() if settings.REDIS_URL else siblings.hear(process):
+        _set(work, None)
+
+
+def _heard_from_redis() -> Iterator[str]:
     while True:
         with contextlib.suppress(redis.RedisError), redis_client().pubsub() as channel:
             channel.subscribe(_CHANNEL)
             while True:
                 if message := channel.get_message(ignore_subscribe_messages=True, timeout=5):
-                    _set(message["data"], None)
+                    yield message["data"]
         time.sleep(1)
 
 

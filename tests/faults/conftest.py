@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.programs import free_port
-from tests.support.service import Service, descendants
+from tests.support.service import Service, children
 from tests.support.stack import Stack
 
 from .burst import Burst
@@ -45,7 +45,7 @@ class Single(Service):
 
     @property
     def graders(self):
-        return descendants(self.process.pid)[:1]
+        return children(self.process.pid)
 
 
 SET_UPS = {"single": Single, "stack": Stack}

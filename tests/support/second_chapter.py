@@ -35,4 +35,4 @@ def serve(chapter, monkeypatch):
     publish_chapters(chapters().values())
     publish_exercises(chapters().values())
     held_versions.cache_clear()
-    lanes._gradable.cache_clear()
+    lanes._next.cache_clear()

@@ -148,7 +148,7 @@ class Service:
 
     def kill(self):
         """As a power cut would: the server and its worker, with no time to tidy up."""
-        for pid in (self.process.pid, *descendants(self.process.pid)[:1]):
+        for pid in (self.process.pid, *children(self.process.pid)):
             os.kill(pid, signal.SIGKILL)
         self.process.wait()
 

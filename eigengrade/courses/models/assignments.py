@@ -2,11 +2,11 @@
 
 import uuid
 from decimal import Decimal
-from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from .people import Course, Enrollment

@@ -7,18 +7,25 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import connection
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from eigengrade.courses.models import Enrollment, Item, Keep
 from eigengrade.courses.selectors import SetItem, set_items
 from eigengrade.courses.visibility import bars_practice, is_hidden_from
+from eigengrade.web.prepared import prepared
 from eigengrade.web.refusals import Invalid, Refused, Throttled, Undecided
+
+
+@prepared
+def _locked(enrollment: int) -> QuerySet[Enrollment, tuple[int]]:
+    return Enrollment.objects.select_for_update(no_key=True).filter(pk=enrollment).values_list("pk")
 
 
 def lock_enrollment(enrollment: Enrollment) -> None:
     """One student's requests take turns here. On SQLite, the transaction is itself the lock."""
     if connection.features.has_select_for_update:
-        Enrollment.objects.select_for_update(no_key=True).values_list("pk").get(pk=enrollment.pk)
+        _locked(enrollment.pk)
 
 
 def check_rate(in_the_last_minute: int) -> None:

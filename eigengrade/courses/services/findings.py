@@ -3,6 +3,7 @@ from typing import Any
 from uuid import UUID
 
 from eigengrade.courses.models import Finding
+from eigengrade.web.prepared import insert
 
 
 def findings_of(shown: Mapping[str, bool], **work: Any) -> list[Finding]:
@@ -13,7 +14,7 @@ def findings_of(shown: Mapping[str, bool], **work: Any) -> list[Finding]:
 
 
 def record_findings(findings: Iterable[Finding]) -> None:
-    Finding.objects.bulk_create(findings)
+    insert([*findings])
 
 
 def forget_findings(*sources: UUID) -> None:

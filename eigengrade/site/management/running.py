@@ -10,7 +10,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from eigengrade.chapters.files import ContentError
 from eigengrade.chapters.library import chapters
 from eigengrade.site.background import Sweeper, Worker, settle_memory
-from eigengrade.site.connection_pool import use_pool
+from eigengrade.site.connection_pool import FOR_A_WORKER, use_pool
 from eigengrade.site.host_checks import cannot_grade
 from grader.sandbox import SandboxError
 
@@ -31,7 +31,7 @@ class ServiceCommand(BaseCommand):
         asked_to_stop: list[int] = []
         for stop in _STOPS:
             signal.signal(stop, lambda number, _frame: asked_to_stop.append(number))
-        use_pool()
+        use_pool(FOR_A_WORKER)
         service = self.service(touch.touch) if touch else self.service()
         try:
             chapters()

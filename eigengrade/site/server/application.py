@@ -1,5 +1,6 @@
-"""What `serve` runs. Unless it is only the web, its one process also grades and sweeps."""
+"""What `serve` runs. Unless it is only the web, each process also grades, and the first sweeps."""
 
+import math
 import socket
 import threading
 from functools import partial
@@ -17,8 +18,9 @@ from eigengrade.site.background import (
     close_idle_fork_servers_for_ever,
     settle_memory,
 )
-from eigengrade.site.connection_pool import use_pool
-from exercises.queue import waiting
+from eigengrade.site.connection_pool import for_a_server, use_pool
+from exercises import tasks
+from exercises.queue import siblings, waiting
 
 from .processes import Supervisor
 from .web import WebServer
@@ -37,26 +39,38 @@ def listen(host: str, port: int) -> socket.socket:
         ) from None
 
 
-def serve(listener: socket.socket, greeting: str, web_processes: int | None) -> None:
+def serve(listener: socket.socket, greeting: str, processes: int, *, grades: bool) -> None:
+    application = get_wsgi_application()
+    import_module(settings.ROOT_URLCONF)
     connections.close_all()  # A connection must not cross the fork.
-    work = partial(_work, get_wsgi_application(), listener, not web_processes)
-    Supervisor(work, web_processes or 1).run(lambda: print(greeting, flush=True), listener.close)
+    if not settings.REDIS_URL:
+        siblings.connect(processes)
+    for slots in tasks.SLOTS.values():
+        slots.count = math.ceil(slots.count / processes)
+    settle_memory()
+    work = partial(_work, application, listener, processes, grades)
+    Supervisor(work, processes).run(lambda: print(greeting, flush=True), listener.close)
 
 
-def _work(application: Any, listener: socket.socket, grades: bool, parent: Supervisor) -> None:
-    use_pool()
-    services: list[Worker | Sweeper] = [Worker(), Sweeper()] if grades else []
+def _work(
+    application: Any,
+    listener: socket.socket,
+    processes: int,
+    grades: bool,
+    parent: Supervisor,
+    number: int,
+) -> None:
+    use_pool(for_a_server(processes))
+    threading.Thread(target=waiting.listen, args=[number], name="verdicts", daemon=True).start()
+    services: list[Worker | Sweeper] = [Worker()] if grades else []
+    services += [Sweeper()] if grades and number == 0 else []
     for service in services:
         service.start()
     if not grades:
         threading.Thread(target=close_idle_fork_servers_for_ever, daemon=True).start()
-    if settings.REDIS_URL:
-        threading.Thread(target=waiting.listen, name="verdicts", daemon=True).start()
-    import_module(settings.ROOT_URLCONF)
     server = WebServer(application, listener)
     for service in services:  # So that /healthz agrees with the greeting.
         service.has_heartbeat.wait(_FIRST_HEARTBEAT_SECONDS)
-    settle_memory()
     parent.report_ready()
     try:
         server.serve_until(parent.should_stop)

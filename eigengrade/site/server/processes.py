@@ -18,8 +18,8 @@ _STOP_SECONDS = 38  # docker-compose.yml allows 40.
 
 
 class Supervisor:
-    def __init__(self, work: Callable[["Supervisor"], None], count: int) -> None:
-        """Each child runs `work`, which calls `report_ready` and ends once `should_stop`."""
+    def __init__(self, work: Callable[["Supervisor", int], None], count: int) -> None:
+        """Each runs `work` with its number, which calls `report_ready` and heeds `should_stop`."""
         self._work, self._count, self._pid = work, count, os.getpid()
         self._ready, self._was_signalled = _FORK.Semaphore(0), False
         self._children: list[BaseProcess] = []
@@ -35,18 +35,18 @@ class Supervisor:
         for stop in (signal.SIGINT, signal.SIGTERM):  # The children inherit these.
             signal.signal(stop, lambda *_: setattr(self, "_was_signalled", True))
         try:
-            self._children = [self._start() for _ in range(self._count)]
+            self._children = [self._start(number) for number in range(self._count)]
             if self._all_come_up():
                 on_ready()
             while not self.should_stop():
-                self._children = [self._or_another(child) for child in self._children]
+                self._children = [self._or_another(*each) for each in enumerate(self._children)]
                 time.sleep(_LOOK_SECONDS)
         finally:
             on_stop()
             self._stop_children()
 
-    def _start(self) -> BaseProcess:
-        child = _FORK.Process(target=self._work, args=[self])
+    def _start(self, number: int) -> BaseProcess:
+        child = _FORK.Process(target=self._work, args=[self, number])
         child.start()
         return child
 
@@ -58,11 +58,11 @@ class Supervisor:
             ready += self._ready.acquire(timeout=_LOOK_SECONDS)
         return ready == self._count
 
-    def _or_another(self, child: BaseProcess) -> BaseProcess:
+    def _or_another(self, number: int, child: BaseProcess) -> BaseProcess:
         if child.is_alive() or self.should_stop():
             return child
         logger.error("A server process ended with status %d, and is replaced.", child.exitcode)
-        return self._start()
+        return self._start(number)
 
     def _stop_children(self) -> None:
         for child in self._children:

@@ -27,7 +27,9 @@ class Command(BaseCommand):
             "--web-only", action="store_true", help="leave the rest to `worker` and `sweep`"
         )
         parser.add_argument(
-            "--processes", type=whole_number(1, 64), default=1, help="with --web-only"
+            "--processes",
+            type=whole_number(1, 64),
+            help="by default one for two cores, or one with --web-only",
         )
         parser.add_argument(
             "--retire",
@@ -38,12 +40,11 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        web_processes = options["processes"] if options["web_only"] else None
-        if web_processes and not settings.REDIS_URL:
+        grades = not options["web_only"]
+        processes = options["processes"] or (settings.SERVER_PROCESSES if grades else 1)
+        if not grades and not settings.REDIS_URL:
             raise CommandError("--web-only needs REDIS_URL, to reach its workers.", returncode=2)
-        if not web_processes and options["processes"] > 1:
-            raise CommandError("--processes needs --web-only.", returncode=2)
-        if not web_processes:
+        if grades:
             host_checks.prove_sandbox()
         prepare_database(republish=True, retire=options["retire"])
         SiteKey.objects.update_or_create(defaults={"fingerprint": SiteKey.of_this_process()})
@@ -51,9 +52,7 @@ class Command(BaseCommand):
         address = options["host"]
         name = f"[{address}]" if ":" in address else address
         warnings = [*host_checks.storage_problems(), *host_checks.storage_risks(), *exposures(name)]
-        warnings += host_checks.connection_risks(
-            web_processes or 1, has_other_workers=options["web_only"]
-        )
+        warnings += host_checks.connection_risks(processes, has_other_workers=not grades)
         settings.ALLOWED_HOSTS.append(name)
         listener = listen(address, options["port"])
         greeting = [
@@ -61,7 +60,7 @@ class Command(BaseCommand):
             f"Its data is in {settings.DATA_DIR}. Stop it with Ctrl-C.",
             *(f"Warning: {warning}" for warning in warnings),
         ]
-        serve(listener, "\n".join(greeting + logins), web_processes)
+        serve(listener, "\n".join(greeting + logins), processes, grades=grades)
 
 
 def exposures(name: str) -> list[str]:
