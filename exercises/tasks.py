@@ -1,12 +1,12 @@
-"""Celery's tasks, and the messages that start them. A lost message costs a second, and no more."""
+"""The tasks, and the messages that start them. A lost message costs a second, and no more."""
 
 import logging
 import threading
 from collections.abc import Callable
+from concurrent.futures import Executor
 from functools import partial
 
-from celery import shared_task
-from celery.canvas import Signature
+from celery import Task, shared_task
 from django.conf import settings
 from kombu.exceptions import OperationalError
 
@@ -62,6 +62,7 @@ SLOTS = {
 }
 # With one to spare, so that no message waits for a thread.
 CONCURRENCY = sum(slots.count for slots in SLOTS.values()) + _DRAWS_AT_ONCE + 1
+own_threads: Executor | None = None  # Where there is no Redis, they stand in for the broker.
 _drawing = threading.Semaphore(_DRAWS_AT_ONCE)
 
 
@@ -78,6 +79,8 @@ def draw_cases(exercise: str, seed: int) -> None:
     if content and _drawing.acquire(blocking=False):
         try:
             _get_ready(content, seed)
+        except Exception:
+            logger.exception("The cases could not be drawn ahead.")
         finally:
             _drawing.release()
 
@@ -92,7 +95,7 @@ def _get_ready(content: Problem, seed: int) -> None:
 
 
 def wake(lane: str) -> None:
-    _send(drain.s(lane))
+    _send(drain, lane)
 
 
 def wake_for(job: Job) -> None:
@@ -101,14 +104,17 @@ def wake_for(job: Job) -> None:
 
 
 def draw_ahead(exercise: str, seed: int) -> None:
-    _send(draw_cases.s(exercise, seed))
+    _send(draw_cases, exercise, seed)
 
 
-def _send(task: Signature) -> None:
+def _send(task: Task, *arguments: object) -> None:
+    if own_threads:
+        own_threads.submit(task.run, *arguments)
+        return
     if redis_breaker.is_tripped:
         return
     try:
-        task.delay()
+        task.delay(*arguments)
     except OperationalError:
         redis_breaker.trip()
         logger.warning("The broker is unreachable. Workers will find the job by themselves.")

@@ -8,7 +8,9 @@ import socket
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
 from django.utils import timezone
@@ -100,20 +102,18 @@ class Sweeper(Service):
 class Worker(Service):
     role = Process.Role.WORKER
     _outdated: list[str] | None = None
+    _consumer: threading.Thread | None = None
 
     def start(self) -> None:
         loaded = [content.exercise for content in exercises().values()]
         for limits in {exercise.limits for exercise in loaded if exercise.profile == "scratch"}:
             worker.sandbox.warm(fork_server_for("scratch", ""), limits)
-        self._celery = app.WorkController(
-            pool_cls="threads",
-            concurrency=tasks.CONCURRENCY,
-            without_gossip=True,
-            without_heartbeat=True,
-            without_mingle=True,
-        )
-        self._consumer = threading.Thread(target=self._celery.start, name="celery", daemon=True)
-        self._consumer.start()
+        self._pool = ThreadPoolExecutor(tasks.CONCURRENCY)
+        if settings.REDIS_URL:
+            self._consumer = threading.Thread(target=_celery().start, name="celery", daemon=True)
+            self._consumer.start()
+        else:
+            tasks.own_threads = self._pool
         self._repeat(self._keep_leases, settings.HEARTBEAT_SECONDS)
         self._repeat(self._poll, settings.POLL_SECONDS)
 
@@ -127,10 +127,10 @@ class Worker(Service):
         super().stop()
 
     def _poll(self) -> None:
-        """Hands tasks straight to Celery's threads, so that no job depends on the broker."""
-        for lane, slots in tasks.SLOTS.items():
+        """So that no job depends on a message."""
+        for slots in tasks.SLOTS.values():
             for _ in range(slots.wanted):
-                self._celery.pool.apply_async(tasks.drain, [lane], callback=lambda _result: None)
+                self._pool.submit(slots.drain)
 
     def _keep_leases(self) -> None:
         worker.renew_leases(timezone.now())
@@ -139,9 +139,14 @@ class Worker(Service):
             message = "This worker's content is not the published one, so it leaves these alone."
             logger.warning(message, extra={"exercises": outdated})
         self._outdated = outdated
-        if not self._consumer.is_alive():
+        if self._consumer and not self._consumer.is_alive():
             raise RuntimeError("Celery's worker has ended.")
         self._heartbeat(is_outdated=bool(outdated))
+
+
+def _celery() -> Any:
+    quiet = {"without_gossip": True, "without_heartbeat": True, "without_mingle": True}
+    return app.WorkController(pool_cls="threads", concurrency=tasks.CONCURRENCY, **quiet)
 
 
 def close_idle_fork_servers() -> None:

@@ -96,8 +96,7 @@ if REDIS_URL:
         "max_retries": 0,
     }
 else:
-    CELERY_BROKER_URL = "memory://localhost/"
-    CELERY_BROKER_TRANSPORT = "eigengrade.site.broker:Transport"
+    CELERY_BROKER_URL = "memory://localhost/"  # For commands. `serve` then needs no broker.
 # A message is no job, so none is gained by leaving one to others. At a limit, threads would stall.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None

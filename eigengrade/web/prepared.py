@@ -38,9 +38,9 @@ def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
     def statement(*sizes: int) -> _Statement | None:
         numbers: Iterator[int] = count()
         places = ([_Place(next(numbers)) for _ in range(size)] for size in sizes)
-        arguments = (RawSQL(", ".join(["%s"] * len(p)), p) if p else [] for p in places)
+        arguments: list[Any] = [p and RawSQL(", ".join(["%s"] * len(p)), p) for p in places]
         try:
-            return _Statement(build(*arguments))  # type: ignore[arg-type, call-arg]
+            return _Statement(build(*arguments))  # type: ignore[call-arg]
         except EmptyResultSet:
             return None
 

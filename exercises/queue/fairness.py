@@ -28,7 +28,7 @@ def _recent(model: type[Job], sent: str) -> Callable[..., list[tuple[str, str]]]
     return prepared(jobs)
 
 
-_RECENT = {
+_RECENT: dict[type[Job], Callable[..., list[tuple[str, str]]]] = {
     Evaluation: _recent(Evaluation, "submission__received_at"),
     Run: _recent(Run, "created_at"),
 }

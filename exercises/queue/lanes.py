@@ -76,7 +76,7 @@ def _any_queued(model: type[Job]) -> Callable[[Lane], list[Any]]:
 
 @cache
 def _count_ahead(model: type[Job]) -> Callable[[str, int, datetime], list[int]]:
-    def count(lane: str, rank: int, created_at: datetime) -> QuerySet[Any, int]:
+    def count(lane: str, rank: int, created_at: datetime) -> Any:
         earlier = Q(rank__lt=rank) | Q(rank=rank, created_at__lt=created_at)
         jobs = _queued(model, lane).filter(earlier).order_by().values("lane")
         return jobs.annotate(count=Count("*")).values_list("count", flat=True)

@@ -97,7 +97,9 @@ def first_miss(holds: np.ndarray) -> tuple[int, ...] | None:
     if at := first_miss(weights >= 0):
         return Flaw("negative", {"row": at[0]})
     """
-    return None if holds.all() else tuple(int(i) for i in np.argwhere(~holds)[0])
+    if not holds.size or holds.flat[first := holds.argmin()]:
+        return None
+    return tuple(map(int, np.unravel_index(first, holds.shape)))
 
 
 def figure(number: SupportsFloat) -> str:

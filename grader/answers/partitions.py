@@ -113,12 +113,12 @@ class DensityClusters(AnswerSet):
 
 def _leaders(labels: np.ndarray) -> np.ndarray:
     """For each observation, the first one with its label: a partition's one true spelling."""
-    _, first, index = np.unique(labels, return_index=True, return_inverse=True)
-    return np.asarray(first[index])
+    order = labels.argsort(kind="stable")
+    return np.asarray(order[labels[order].searchsorted(labels)])
 
 
 def _naming_flaw(labels: np.ndarray, k: int | None) -> Flaw | None:
-    if at := first_miss(labels == np.round(labels)):
+    if at := first_miss(labels == np.rint(labels)):
         return Flaw("not-whole", {"at": str(list(at)), "got": figure(labels[at])})
     if k and (at := first_miss((labels >= 0) & (labels < k))):
         return Flaw("label-range", {"row": at[0], "got": figure(labels[at]), "last": k - 1})

@@ -163,8 +163,7 @@ def _weigh(part: str, form: Form, verdict: Verdict) -> Evidence:
 
 
 def _fits(part: str, form: Parts | Pattern, verdict: Verdict) -> bool | np.bool | None:
-    output = verdict.output
-    finite = {name for name, value in output.items() if np.isfinite(value).all()}
+    output, finite = verdict.output, verdict.finite_parts
     if isinstance(form, Pattern):
         wanted = form.parts
         usable = set(output) if form.sees_nan else finite

@@ -4,7 +4,7 @@ It needs nothing of an answer set but membership. A valid value is turned toward
 each way that some sets leave free (signs, names, order, rotation), and kept if it is still valid.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -53,8 +53,8 @@ def _choices(verdict: Verdict, part: str, earlier: Output) -> list[np.ndarray]:
     if own is None:
         return bases
     own = np.nan_to_num(own, posinf=0, neginf=0)
-    found = {v.tobytes(): v for v in _valid_turns(members, bases[0].astype(float), own)}
-    ranked = sorted(found.values(), key=lambda value: _gap(verdict, part, value))
+    found = _valid_turns(members, bases[0].astype(float), own)
+    ranked = sorted(found, key=lambda value: _gap(verdict, part, value))
     return [_typed_like(value, solution[part]) for value in ranked] or bases
 
 
@@ -63,9 +63,14 @@ def _valid_turns(members: AnswerSet, base: np.ndarray, own: np.ndarray) -> Itera
     if members.is_one_value or base.size > _MOST_VALUES:
         return
     rng = stream("nearest")
-    for start in (base, *(members.sample(rng).astype(float) for _ in range(_SAMPLES))):
-        for toward in (own, own.T) if own.ndim == 2 and own.shape == own.T.shape else (own,):
-            yield from (value for value in _turns(start, toward) if value in members)
+    starts = _distinct([base, *(members.sample(rng).astype(float) for _ in range(_SAMPLES))])
+    aims = (own, own.T) if own.ndim == 2 and own.shape == own.T.shape else (own,)
+    turned = _distinct(value for start in starts for aim in aims for value in _turns(start, aim))
+    yield from (value for value in turned[1:] if value in members)  # The first is the base.
+
+
+def _distinct(values: Iterable[np.ndarray]) -> list[np.ndarray]:
+    return [*{value.tobytes(): value for value in values}.values()]
 
 
 def _turns(valid: np.ndarray, own: np.ndarray) -> Iterator[np.ndarray]:

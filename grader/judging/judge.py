@@ -12,6 +12,7 @@ from .instances import Instance, Output, resolve
 
 _OVERFLOW = 1e100  # Beyond this, squaring it in a check would overflow too.
 _ROUNDING = 1e-9
+_NOT_FINITE = Flaw("not-finite")
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,10 @@ class Verdict:
         if self.reply.outcome != "returned":
             return self.reply.outcome
         return "wrong" if self.flaws else "passed"
+
+    @property
+    def finite_parts(self) -> set[str]:
+        return {p for p in self.output if self.flaws.get(p) != _NOT_FINITE}
 
 
 @np.errstate(all="ignore")
@@ -49,7 +54,7 @@ def judge(instance: Instance, reply: Reply) -> Verdict:
         verdict.output[part] = read
         if not np.abs(read).max(initial=0) <= _OVERFLOW:  # NaN says no as well.
             read[np.abs(read) > _OVERFLOW] *= np.inf
-            verdict.flaws[part] = Flaw("not-finite")
+            verdict.flaws[part] = _NOT_FINITE
     for part in returns:
         if part in verdict.flaws:
             continue

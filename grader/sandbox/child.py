@@ -34,7 +34,7 @@ def warm_up(X):
     for j in range(2):
         A = X[X[:, 0] > j] - X.mean(axis=0)
         gaps = np.sqrt(((A[:, None] - X) ** 2).sum(axis=2))
-        centers = np.array([X[gaps.argmin(axis=0) == k].mean(axis=0) for k in range(1)])
+        centers = np.array([X[gaps.argmin(axis=0) >= k].mean(axis=0) for k in range(1)])
         (centers == centers).all()
     return np.linalg.eigh(A.T @ A)[1], np.linalg.svd(A)[1], [gaps.argmin(axis=1)]
 """

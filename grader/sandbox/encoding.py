@@ -9,13 +9,15 @@ import numpy as np
 from . import wire
 from .replies import MAX_PARTS
 
+_LAZY = (Iterator, ValuesView)  # Asking for these is slow, so the usual types go by first.
+
 
 def pack_result(result: Any, expected_parts: int) -> bytes:
     return wire.pack(*encode_result(result, expected_parts))
 
 
 def encode_result(result: Any, expected_parts: int) -> tuple[wire.Header, list[np.ndarray]]:
-    if isinstance(result, Iterator | ValuesView):
+    if type(result) is not tuple and isinstance(result, _LAZY):
         result = list(result)
     is_sequence = isinstance(result, tuple | list) or (
         isinstance(result, np.ndarray)
@@ -38,7 +40,7 @@ def encode_result(result: Any, expected_parts: int) -> tuple[wire.Header, list[n
 def _as_array(value: Any, room: int) -> np.ndarray | str:
     if value is None:
         return "none"
-    if isinstance(value, Iterator | ValuesView | list | tuple):
+    if type(value) is not np.ndarray and isinstance(value, (list, tuple, *_LAZY)):
         value = [np.squeeze(item.A) if isinstance(item, np.matrix) else item for item in value]
     try:
         array = np.asarray(value)

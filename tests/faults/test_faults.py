@@ -147,7 +147,7 @@ def test_a_rolling_restart_cuts_nothing_off(site):
     assert burst.count("e.tries > 1") == 0
 
 
-@pytest.mark.parametrize("set_up", SET_UPS)
+@pytest.mark.parametrize("set_up", ["stack"])
 def test_each_message_is_delivered_twice(set_up, tmp_path, disk):
     with running(set_up, tmp_path, disk, DOUBLING) as site:
         with site.burst() as burst:

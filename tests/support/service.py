@@ -126,6 +126,8 @@ class Service:
         return json.loads(done.stdout)
 
     def start(self, *options, port=0):
+        if _IS_TEST and "--processes" not in options:  # The same on every machine.
+            options += ("--processes", "1")
         with (self.folder / "serve.log").open("w") as log:
             arguments, outputs = ["serve", "--port", port, *options], {"stdout": log, "stderr": log}
             self.process = _launch(
