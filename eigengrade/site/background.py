@@ -1,6 +1,5 @@
 """What runs beside the web server: in its process by default, and otherwise each by itself."""
 
-import gc
 import logging
 import math
 import os
@@ -29,6 +28,7 @@ from exercises.versions import not_held
 from grader.sandbox import fork_server_for
 from quizzes.services import close_expired
 
+from . import memory
 from .celery import app
 from .models import Process
 
@@ -134,7 +134,7 @@ class Worker(Service):
 
     def _keep_leases(self) -> None:
         worker.renew_leases(timezone.now())
-        close_idle_fork_servers()
+        give_back_memory()
         if (outdated := not_held()) and outdated != self._outdated:
             message = "This worker's content is not the published one, so it leaves these alone."
             logger.warning(message, extra={"exercises": outdated})
@@ -149,23 +149,17 @@ def _celery() -> Any:
     return app.WorkController(pool_cls="threads", concurrency=tasks.CONCURRENCY, **quiet)
 
 
-def close_idle_fork_servers() -> None:
+def give_back_memory() -> None:
     for fork_server in _LARGE_FORK_SERVERS:
         worker.sandbox.close_if_idle(fork_server, _IDLE_SECONDS)
+    memory.give_back()
 
 
-def close_idle_fork_servers_for_ever() -> None:
+def give_back_memory_for_ever() -> None:
     """For a process that is only the web. It starts one to draw the sample of a lab's notebook."""
     while True:
         time.sleep(60)
-        close_idle_fork_servers()
-
-
-def settle_memory() -> None:
-    """Call once everything is loaded."""
-    gc.collect()
-    gc.freeze()  # Collections need not walk it again, and so a fork goes on sharing its pages.
-    gc.set_threshold(20_000)  # About once in ten requests, and not several times in each.
+        give_back_memory()
 
 
 def _try(chore: Callable[[], object]) -> None:

@@ -1,6 +1,5 @@
 """The `eigengrade` command, which is also manage.py."""
 
-import ctypes
 import os
 import sys
 import tempfile
@@ -10,10 +9,10 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
+from . import memory
+
 # These skip Django's set-up, and so leave no data folder.
 _NEED_NO_SITE = ("grade", "new", "verify")
-
-_M_ARENA_MAX = -8  # From glibc's malloc.h.
 
 
 def main() -> None:
@@ -37,15 +36,9 @@ def main() -> None:
 
 
 def _run_with_site() -> None:
-    _share_one_heap()
+    memory.share_one_heap()
     try:
         import_module("eigengrade.site.settings")
     except ImproperlyConfigured as error:
         sys.exit(str(error))
     execute_from_command_line(sys.argv)
-
-
-def _share_one_heap() -> None:
-    """Or each thread keeps one as large as its largest page. Call before any thread starts."""
-    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
-        mallopt(_M_ARENA_MAX, 1)

@@ -20,7 +20,6 @@ from .profiles import FORK_SERVERS, transformer_path
 from .selftest import prove_confinement
 from .session import Session
 
-_SPARES = 2  # A failing submission takes two children in a row.
 _START_SECONDS = 120
 
 # A second BLAS thread would hang a child, which may not start any.
@@ -98,7 +97,8 @@ class Sandbox:
                     fork_server.close()
 
     def _live_child(self, profile: str, limits: Limits) -> Session:
-        for _ in range(_SPARES):  # A spare can die while it waits, with or without its fork server.
+        """A spare can die while it waits, with or without its fork server."""
+        for _ in range(FORK_SERVERS[profile].spares):
             with suppress(_DeadSpare):
                 return self._take(profile, limits)
         return self._take(profile, limits)
@@ -126,6 +126,7 @@ class _ForkServerClient:
     def __init__(self, profile: str) -> None:
         if sys.platform != "linux":
             raise SandboxError("Grading needs Linux 5.13 or later: use WSL 2, a container or a VM.")
+        self._most_spares = FORK_SERVERS[profile].spares
         self._spares: defaultdict[Limits, deque[Session]] = defaultdict(deque)
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
@@ -146,7 +147,7 @@ class _ForkServerClient:
 
     def fork_ahead(self, limits: Limits, *, has_time: bool) -> None:
         """Getting ready shortens a run, but adds to the work. So it is for quiet moments."""
-        while len(self._spares[limits]) < _SPARES:
+        while len(self._spares[limits]) < self._most_spares:
             self._spares[limits].append(self._fork(limits, has_time=has_time))
 
     def close(self) -> None:

@@ -12,6 +12,7 @@ class Profile:
     packages: tuple[str, ...]
     banned: tuple[str, ...]
     preload: tuple[str, ...]
+    spares: int = 1  # Children forked ahead, for each set of limits. Each takes 5 to 10 MB.
 
     @property
     def has_extras(self) -> bool:
@@ -116,7 +117,8 @@ _FOR_EXTRAS = (
 FORK_SERVERS = {
     **PROFILES,
     # The same rights with less loaded, which makes each child about a fifth cheaper.
-    "lean": replace(PROFILES["scratch"], preload=_COMMON),
+    # Most work comes here, and a failing submission takes two children in a row.
+    "lean": replace(PROFILES["scratch"], preload=_COMMON, spares=2),
     **{
         f"{name}+extras": replace(profile, packages=(*profile.packages, *EXTRAS, *_FOR_EXTRAS))
         for name, profile in PROFILES.items()

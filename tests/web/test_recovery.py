@@ -9,10 +9,10 @@ from django.utils import timezone
 
 from eigengrade.courses.models import Finding
 from exercises import tasks
-from exercises.models import Evaluation, Exercise, Run
+from exercises.models import Evaluation, Exercise, Lane, Run
 from exercises.queue import worker
 from exercises.queue.claim import MAX_TRIES, claim_job
-from exercises.queue.lanes import claim_fast
+from exercises.queue.lanes import claim_next
 from exercises.queue.sweep import sweep
 from grader.sandbox import SandboxError
 from tests.support.sources import PCA, UNCENTERED
@@ -48,14 +48,14 @@ def test_of_two_claims_one_wins(queued):
 def test_a_claim_passes_over_a_row_that_another_is_claiming(mei, jun, lost_wakes):
     def claim_elsewhere():
         try:
-            return claim_fast(Evaluation).job.work.code[0]
+            return claim_next(Evaluation, Lane.FAST).job.work.code[0]
         finally:
             connection.close()
 
     mei.submit("a = 1", query="")
     jun.submit("b = 1", query="")
     with ThreadPoolExecutor(1) as pool, transaction.atomic():
-        assert claim_fast(Evaluation).job.work.code[0] == "a"
+        assert claim_next(Evaluation, Lane.FAST).job.work.code[0] == "a"
         assert pool.submit(claim_elsewhere).result(timeout=20) == "b"
 
 

@@ -9,7 +9,8 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from eigengrade.chapters.files import ContentError
 from eigengrade.chapters.library import chapters
-from eigengrade.site.background import Sweeper, Worker, settle_memory
+from eigengrade.site import memory
+from eigengrade.site.background import Sweeper, Worker
 from eigengrade.site.connection_pool import FOR_A_WORKER, use_pool
 from eigengrade.site.host_checks import cannot_grade
 from grader.sandbox import SandboxError
@@ -40,7 +41,7 @@ class ServiceCommand(BaseCommand):
             raise CommandError(f"The content has faults:\n{error}") from None
         except SandboxError as error:
             raise cannot_grade(error) from None
-        settle_memory()
+        memory.settle()
         while not asked_to_stop:
             time.sleep(0.2)
         service.stop()

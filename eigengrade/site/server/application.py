@@ -12,11 +12,11 @@ from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from django.db import connections
 
+from eigengrade.site import memory
 from eigengrade.site.background import (
     Sweeper,
     Worker,
-    close_idle_fork_servers_for_ever,
-    settle_memory,
+    give_back_memory_for_ever,
 )
 from eigengrade.site.connection_pool import for_a_server, use_pool
 from exercises import tasks
@@ -47,7 +47,7 @@ def serve(listener: socket.socket, greeting: str, processes: int, *, grades: boo
         siblings.connect(processes)
     for slots in tasks.SLOTS.values():
         slots.count = math.ceil(slots.count / processes)
-    settle_memory()
+    memory.settle()
     work = partial(_work, application, listener, processes, grades)
     Supervisor(work, processes).run(lambda: print(greeting, flush=True), listener.close)
 
@@ -67,7 +67,7 @@ def _work(
     for service in services:
         service.start()
     if not grades:
-        threading.Thread(target=close_idle_fork_servers_for_ever, daemon=True).start()
+        threading.Thread(target=give_back_memory_for_ever, daemon=True).start()
     server = WebServer(application, listener)
     for service in services:  # So that /healthz agrees with the greeting.
         service.has_heartbeat.wait(_FIRST_HEARTBEAT_SECONDS)
