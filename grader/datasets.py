@@ -1,5 +1,6 @@
 """Tables that a chapter keeps in its `data` folder."""
 
+import json
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -25,4 +26,6 @@ def dataset(beside: str, name: str) -> Dataset:
     cells = np.loadtxt(chapter / "data" / name, object, delimiter=",", encoding="utf-8-sig")
     X = cells[1:, 1:].astype(float)
     X.flags.writeable = False
-    return Dataset(X, list(cells[1:, 0]), list(cells[0, 1:]))
+    labels = json.dumps([list(cells[1:, 0]), list(cells[0, 1:])])
+    del cells  # Kept from among them, the labels would pin all the cells' memory: 25 MB for NCI60.
+    return Dataset(X, *json.loads(labels))

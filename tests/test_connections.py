@@ -148,7 +148,7 @@ def test_a_stalled_upload_is_dropped_for_its_silence_or_its_size(limit, monkeypa
 
 def test_several_processes_serve_and_a_dead_one_is_replaced(tmp_path):
     with programs.redis() as redis, Service(tmp_path, REDIS_URL=redis) as site:
-        first = children(site.start("--web-only", "--processes", "2").process.pid)
+        first = children(site.start("--web-only", processes=2).process.pid)
         os.kill(first[0], signal.SIGKILL)
         wait_until(lambda: len(set(children(site.process.pid)) - {first[0]}) == 2)
 

@@ -13,6 +13,7 @@ import pytest
 from tests.support import programs
 from tests.support.service import (
     Service,
+    children,
     descendants,
     eigengrade,
     wait_until,
@@ -41,7 +42,7 @@ class Classroom:
     scope="module",
 )
 def classroom(tmp_path_factory):
-    """With no settings, or on PostgreSQL with Redis. Polling would hide a dead Celery."""
+    """With no settings, or on PostgreSQL with Redis. Polling would hide a lost message."""
     with contextlib.ExitStack() as stack:
         settings = {"DJANGO_SETTINGS_MODULE": "tests.support.no_polling", "PYTHONPATH": Path.cwd()}
         if os.environ.get("TEST_POSTGRESQL"):
@@ -152,6 +153,23 @@ def test_stopping_is_quiet_and_leaves_no_process(stop, service):
     assert "Traceback" not in service.log
     service.start()
     assert classroom.client().verdict(submission)["status"] == "passed"
+
+
+def test_a_larger_machine_gets_more_processes_and_each_hears_of_a_verdict(tmp_path):
+    settings = {"DJANGO_SETTINGS_MODULE": "tests.support.larger_machine", "PYTHONPATH": Path.cwd()}
+    with Service(tmp_path, **settings) as service, ThreadPoolExecutor(8) as pool:
+        demo = service.demo(8)
+        service.start(processes=None)
+        assert len(children(service.process.pid)) == 3
+
+        def send(student, code=PCA, **options):
+            return service.client(student).submit(demo["course"], "pca", code, **options)
+
+        assert {each["status"] for each in pool.map(send, demo["students"] * 3)} == {"passed"}
+        slow, clients = send(student := demo["students"][0], SLOW, wait=0), [student] * 8
+        verdicts = pool.map(lambda one: service.client(one).verdict(slow), clients, timeout=50)
+        assert {each["status"] for each in verdicts} == {"passed"}
+    assert "Traceback" not in service.log
 
 
 def test_it_starts_and_grades_with_a_redis_that_is_not_there(tmp_path):

@@ -34,8 +34,8 @@ from .models import Process
 
 logger = logging.getLogger(__name__)
 
-# Those with scikit-learn, pandas or Matplotlib are large, and most weeks need none.
-_LARGE_FORK_SERVERS = ("library", "scratch+extras", "library+extras")
+# Those with SciPy, scikit-learn, pandas or Matplotlib are large, and most weeks need none.
+_LARGE_FORK_SERVERS = ("scratch", "library", "scratch+extras", "library+extras")
 _IDLE_SECONDS = 1800
 _STOP_SECONDS = 20  # Requests get 15 before this, and docker-compose.yml allows 40 in all.
 

@@ -23,7 +23,6 @@ from . import siblings
 from .breaker import redis_breaker
 
 MAX_WAIT_SECONDS = 60
-_LOOK_SECONDS = 1
 _CHANNEL = "eigengrade.ended"
 # Some of the web server's threads are always left for requests that do not wait.
 _WAIT_SLOTS, _WAIT_SLOTS_EACH = settings.WEB_THREADS * 3 // 4, settings.WEB_THREADS // 4
@@ -48,7 +47,7 @@ def wait_for(job: Job, seconds: float) -> None:
     with _wait_slot(author) as has_slot:
         while has_slot and job.is_pending and (left := deadline - time.monotonic()) > 0:
             release_connection()
-            event.wait(min(_LOOK_SECONDS, left))
+            event.wait(min(settings.POLL_SECONDS, left))
             news = event.ended or type(job)._default_manager.get(pk=job.pk)
             job.status, job.lane, job.report = news.status, news.lane, news.report
 

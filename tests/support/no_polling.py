@@ -1,4 +1,4 @@
-"""The real settings, in a process whose workers start only on Celery's messages."""
+"""The real settings, in a process whose workers start only on a message."""
 
 from eigengrade.site.settings import *  # noqa: F403
 

@@ -84,8 +84,7 @@ def postgresql():
             shutil.chown(folder, user)
         make = [tools / "initdb", "-D", "db", "-U", "test", "-A", "trust", "-E", "UTF8", "-N"]
         subprocess.run(make, user=user, cwd=folder, check=True, capture_output=True)
-        serve = [tools / "postgres", "-D", "db", "-h", "127.0.0.1", "-p", port, "-k", folder]
-        serve += ["-F", "-c", "max_connections=300"]
+        serve = [tools / "postgres", "-D", "db", "-h", "127.0.0.1", "-p", port, "-k", folder, "-F"]
         probe = [tools / "pg_isready", "-h", "127.0.0.1", "-p", port]
         with running(serve, lambda: _succeeds(*probe), user=user, cwd=folder):
             yield f"postgres://test@127.0.0.1:{port}/postgres"

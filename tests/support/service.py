@@ -125,9 +125,9 @@ class Service:
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)
 
-    def start(self, *options, port=0):
-        if _IS_TEST and "--processes" not in options:  # The same on every machine.
-            options += ("--processes", "1")
+    def start(self, *options, port=0, processes=1 if _IS_TEST else None):
+        """A test gets the same number of processes on every machine."""
+        options += ("--processes", processes) if processes else ()
         with (self.folder / "serve.log").open("w") as log:
             arguments, outputs = ["serve", "--port", port, *options], {"stdout": log, "stderr": log}
             self.process = _launch(

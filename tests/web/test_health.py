@@ -54,7 +54,8 @@ def test_a_network_drive_and_a_windows_drive_are_named(tmp_path, monkeypatch):
 
 
 def test_too_few_connections_are_named(db):
-    assert host_checks.connection_risks(web_processes=1, has_other_workers=False) == []
+    for processes in range(1, 21):
+        assert host_checks.connection_risks(processes, has_other_workers=True) == []
     risks = host_checks.connection_risks(web_processes=64, has_other_workers=True)
     assert sum("max_connections" in risk for risk in risks) == (connection.vendor == "postgresql")
 
