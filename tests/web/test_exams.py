@@ -44,6 +44,14 @@ def test_nothing_of_it_can_be_reached_without_the_code_and_a_start(midterm, mei)
     assert mei.post({"code": PCA, "assignment": str(midterm.pk)}).status_code == 201
 
 
+def test_one_minute_is_singular(midterm, mei):
+    midterm.minutes = 1
+    midterm.save()
+    page = mei.visit(f"exams/{midterm.pk}/").text
+    assert "You have 1 minute from" in page
+    assert "1 minutes" not in page + mei.visit().text
+
+
 def test_at_the_end_the_draft_is_handed_in_and_nothing_more_is_taken(clock, midterm, mei):
     attempt = attempt_of(mei, start(mei, midterm))
     clock.advance(minutes=29)
