@@ -13,6 +13,7 @@ from eigengrade.chapters.files import ContentError
 from eigengrade.chapters.lesson_checks import check_lessons
 from eigengrade.chapters.loading import load_chapter
 from eigengrade.site.management.commands import verify as verify_command
+from tests.support.labs import HEIGHTS
 from tests.support.service import Service, eigengrade
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -43,6 +44,12 @@ def verify(chapter):
 def test_the_guides_exercise_proves_itself(chapter):
     done = verify(chapter)
     assert (done.returncode, done.stdout.splitlines()[0]) == (0, "my-chapter/any-solution: ok")
+
+
+def test_labs_are_counted_apart_from_exercises(tmp_path):
+    (lab := tmp_path / "heights.py").write_text(HEIGHTS)
+    done = eigengrade("verify", "pca", "pve", lab, "--seeds", 1)
+    assert done.stdout.splitlines()[-1] == "2 exercises and 1 lab, 1 seeds each: 0 faults"
 
 
 def test_the_guides_commands_make_an_exercise_that_proves_itself(tmp_path):

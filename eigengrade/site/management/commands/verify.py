@@ -52,7 +52,7 @@ class Command(BaseCommand):
             faults += self._verify(names, options["seeds"])
         except SandboxError as error:
             raise CommandError(f"Cannot grade safely here. {error}", returncode=2) from None
-        self.stdout.write(f"{len(names)} exercises, {options['seeds']} seeds each: {faults} faults")
+        self.stdout.write(f"{_counted(names)}, {options['seeds']} seeds each: {faults} faults")
         sys.exit(1 if faults else 0)
 
     def _verify_questions(self, seeds: int) -> int:
@@ -119,6 +119,14 @@ class Command(BaseCommand):
     def _clear(self) -> None:
         if sys.stderr.isatty():
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def _counted(names: list[str]) -> str:
+    kinds = Counter(exercise_named(name).kind for name in names)
+    return (
+        " and ".join(f"{n} {kind}{'s' * (n > 1)}" for kind, n in sorted(kinds.items()))
+        or "0 exercises"
+    )
 
 
 def _question_faults(chapter: str, seeds: int, key: str) -> list[str]:
