@@ -13,7 +13,6 @@ from django.utils.translation import gettext as _
 
 from eigengrade.courses.content import MOST_CACHED, CourseContent
 from eigengrade.courses.models import EXERCISE, Course, Enrollment, Finding
-from eigengrade.courses.selectors import open_findings
 from eigengrade.courses.visibility import is_hidden_from
 from eigengrade.web.language import reader_language
 
@@ -43,10 +42,9 @@ class Reason:
         return _("One of your answers assumed: “%(belief)s”") % {"belief": belief}
 
 
-def brought_forward(learner: Learner, now: datetime) -> dict[Card, Reason]:
+def brought_forward(learner: Learner, findings: list[Finding], now: datetime) -> dict[Card, Reason]:
     """The latest mistake first. The card comes even if its topic is not open yet."""
     course = learner.enrollment.course
-    findings = open_findings(learner.enrollment, now)
     if not findings:
         return {}
     shared = OwnNote.objects.filter(course=course, owner=None)

@@ -14,8 +14,8 @@ from eigengrade.web.refusals import Refused
 
 from .fsrs_adapter import Phase
 from .history import History, counts, replayed
-from .mistake_cards import brought_forward
 from .models import Card, Day, Entry, Kind, Learner
+from .today import Today
 
 _ZONE_PAUSE = timedelta(hours=12)
 
@@ -88,7 +88,7 @@ def _was_sent_before(
             raise Refused("key_reused", message)
         return True
     if revision is None:
-        if key or not _is_resting(card, now) or card in brought_forward(card.learner, now):
+        if key or not _is_resting(card, now) or card in Today(card.learner, now).reasons:
             return False
         revision = card.revision - 1  # All that a bare request can be compared with.
     same = {"revision": revision, "kind": Kind.REVIEW, "rating": rating}

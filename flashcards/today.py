@@ -8,6 +8,7 @@ from itertools import chain, islice
 from django.db.models import QuerySet
 from django.utils.functional import cached_property
 
+from eigengrade.courses.models import Finding
 from eigengrade.courses.selectors import open_findings
 
 from . import exam
@@ -47,14 +48,17 @@ class Today:
         return next(chain(self, soon), None)
 
     @cached_property
+    def findings(self) -> list[Finding]:
+        return open_findings(self.learner.enrollment, self.now)
+
+    @cached_property
     def reasons(self) -> dict[Card, Reason]:
-        return brought_forward(self.learner, self.now)
+        return brought_forward(self.learner, self.findings, self.now)
 
     @cached_property
     def ready_to_show(self) -> set[str]:
         """Open misconceptions whose cards are learned. It takes new work to put one right."""
-        student = self.learner.enrollment
-        return learned_since(student, open_findings(student, self.now))
+        return learned_since(self.learner.enrollment, self.findings)
 
     @cached_property
     def learning(self) -> list[Card]:

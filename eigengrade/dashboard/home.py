@@ -7,7 +7,6 @@ from django.utils.translation import gettext as _
 
 from eigengrade.chapters.chapter import Problem
 from eigengrade.courses.models import Enrollment, Finding
-from eigengrade.courses.selectors import open_findings
 from eigengrade.gradebook.activities import titles_for
 from eigengrade.gradebook.book import Book
 from eigengrade.threads.selectors import unread_by
@@ -17,12 +16,11 @@ from flashcards.mistake_cards import learned_since
 from .path import current, following, path_of
 
 
-def home_of(student: Enrollment, now: datetime) -> dict[str, Any]:
+def home_of(student: Enrollment, findings: list[Finding], now: datetime) -> dict[str, Any]:
     row, catalog = Book(student.course, now).own_row(student), student.course.misconceptions
     scores, named = current(row, now), titles_for(student, now)
     steps = path_of(student, scores, now)
     by_key = {key: title for (_kind, key), title in named.items()}  # A mark does not say its kind.
-    findings = open_findings(student, now)
     return {
         "fresh": _fresh_exercises(student, findings),
         "student": student,

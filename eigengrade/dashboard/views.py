@@ -13,6 +13,7 @@ from django.views.decorators.http import require_safe
 from eigengrade.accounts.authentication import caller
 from eigengrade.courses.access import for_instructors, for_members, for_staff
 from eigengrade.courses.models import CARDS, Enrollment
+from eigengrade.courses.selectors import open_findings
 from eigengrade.courses.visibility import content_for
 from eigengrade.gradebook.book import Book
 from eigengrade.web.arrival import arrived_at
@@ -33,7 +34,8 @@ from .services import copy_course, first_day
 @never_cache
 def home(request: HttpRequest, me: Enrollment) -> HttpResponse:
     now = arrived_at()
-    context = home_of(me, now) | {"tab": "home", "today": Today(learner_of(me, now), now)}
+    today = Today(learner_of(me, now), now)
+    context = home_of(me, today.findings, now) | {"tab": "home", "today": today}
     return TemplateResponse(request, "dashboard/home.html", context)
 
 
@@ -70,7 +72,8 @@ def chapter(request: HttpRequest, me: Enrollment) -> HttpResponse:
 @require_safe
 def students_home(request: HttpRequest, me: Enrollment, person: UUID) -> HttpResponse:
     student = get_object_or_404(me.course.enrollments, public_id=person)
-    context = home_of(student, arrived_at()) | {"tab": "gradebook"}
+    now = arrived_at()
+    context = home_of(student, open_findings(student, now), now) | {"tab": "gradebook"}
     return TemplateResponse(request, "dashboard/home.html", context)
 
 
