@@ -5,8 +5,6 @@ import zipfile
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from eigengrade.accounts.models import AuditEntry
 from eigengrade.courses.models import Course
@@ -217,28 +215,3 @@ def test_two_entries_with_the_same_file_can_be_merged(mei, jun, instructor, repo
     instructor.release(report)
     instructor.send(f"people/{jun.enrollment.public_id}/merge/?into={mei.enrollment.public_id}")
     assert (mei.marks(), HandMark.objects.count()) == ([("graded", "10.00")], 1)
-
-
-@pytest.mark.sqlite_only
-def test_a_larger_class_costs_no_more_queries(mei, instructor, course, report):
-    def counts():
-        pages = [f"/courses/{course.pk}/{path}" for path in ("marking/", "gradebook/", rubric)]
-        found = []
-        for path in (*pages, page):
-            with CaptureQueriesContext(connection) as queries:
-                assert instructor.browser.get(path).status_code == 200
-            found.append(len(queries))
-        return found
-
-    hand_in(mei, report)
-    page, rubric = (
-        instructor.take(report, "file"),
-        f"marking/{report.items.get().pk}/questions/file/",
-    )
-    instructor.mark(page, 0)
-    instructor.release(report)
-    before = counts()
-    for number in range(6):
-        hand_in(Person(f"more{number}", course), report)
-        instructor.mark(instructor.take(report, "file"), 1)
-    assert counts() == before

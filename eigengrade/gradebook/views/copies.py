@@ -42,7 +42,7 @@ def pairs(request: HttpRequest, me: Enrollment, slug: str) -> HttpResponse:
     # Each student's last, and what is handed in for a grade before any practice.
     order = submissions.order_by("received_at").values_list("enrollment", "item", "pk")
     chosen = {who: pk for who, _item, pk in sorted(order, key=lambda row: bool(row[1]))}
-    work = list(submissions.in_bulk(chosen.values()).values())
+    work = list(submissions.filter(pk__in=chosen.values()))
     unnamed = Evaluation.objects.filter(
         submission__in=submissions, is_current=True, behavior__gt=""
     )
