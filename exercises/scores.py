@@ -1,8 +1,7 @@
 """What the gradebook reads, in a number of queries that no class size changes."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -22,22 +21,15 @@ from .services import ask_for_explanation
 
 # Said this way, SQLite reads the index that holds the scores. Given `is_current=True` it takes the
 # unique one, and then every row with its long report.
-_CURRENT = Q(is_current__gt=False)
+CURRENT = Q(is_current__gt=False)
 _MOST_PRACTICE = 20
+
+Whose = Collection[int] | QuerySet[Enrollment] | None  # None is for everyone.
 
 ATTEMPT_FIELDS = (
     *("submission__enrollment", "submission__item", "submission__received_at"),
     *("cases_passed", "cases_total"),
 )
-
-
-@dataclass
-class Effort:
-    """By enrollment, the graded submissions to one exercise up to its first pass, if any."""
-
-    to_pass: dict[int, int] = field(default_factory=dict)
-    in_vain: Counter[int] = field(default_factory=Counter)
-    latest: dict[int, int] = field(default_factory=dict)  # The last of those evaluations.
 
 
 def attempts(
@@ -47,10 +39,10 @@ def attempts(
 
 
 def counting(
-    items: Collection[int], enrollments: Collection[int] | None, as_if: Regrade | None
+    items: Collection[int], enrollments: Whose, as_if: Regrade | None
 ) -> QuerySet[Evaluation]:
     """`as_if` gives them as they would be with an open regrade applied."""
-    counted = _CURRENT
+    counted = CURRENT
     if as_if:
         anew = as_if.with_verdicts()
         counted = (counted & ~Q(pk__in=anew.values("replaces"))) | Q(pk__in=anew)
@@ -96,30 +88,9 @@ def ungraded(items: Collection[Item]) -> int:
     ).count()
 
 
-def efforts(students: QuerySet[Enrollment]) -> dict[str, Effort]:
-    """By slug. Practice counts too."""
-    graded = Evaluation.objects.filter(
-        _CURRENT, submission__enrollment__in=students, cases_total__isnull=False
-    )
-    rows = graded.order_by("submission__received_at").values_list(
-        "pk", "submission__enrollment", "submission__exercise", "cases_passed", "cases_total"
-    )
-    found: dict[str, Effort] = defaultdict(Effort)
-    for evaluation, student, exercise, passed, total in rows:
-        effort = found[exercise.partition("/")[2]]
-        if student not in effort.to_pass:
-            effort.in_vain[student] += 1
-            effort.latest[student] = evaluation
-            if passed == total:
-                effort.to_pass[student] = effort.in_vain.pop(student)
-    return found
-
-
 def unnamed(students: QuerySet[Enrollment]) -> list[tuple[str, str, int, UUID]]:
     """Exercise, behavior, student and id of each wrong submission with no name, newest first."""
-    found = Evaluation.objects.filter(
-        _CURRENT, behavior__gt="", submission__enrollment__in=students
-    )
+    found = Evaluation.objects.filter(CURRENT, behavior__gt="", submission__enrollment__in=students)
     columns = ("submission__exercise", "behavior", "submission__enrollment", "submission")
     return list(found.order_by("-submission__received_at").values_list(*columns))
 

@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from datetime import datetime
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -38,7 +38,7 @@ def read_attempts(rows: QuerySet[Any], *fields: str) -> list[Attempt]:
     # As text, since Django's own reading of a time takes longer than all the rest of a row.
     zone = "+00:00" if connection.vendor == "sqlite" else ""
     values = rows.values_list(enrollment, item, Cast(received_at, TextField()), earned, out_of)
-    with _roomy_cache() if connection.vendor == "sqlite" else nullcontext():
+    with roomy_cache():
         return [
             Attempt(who, what, datetime.fromisoformat(at + zone), top, bottom)
             for who, what, at, top, bottom in values
@@ -46,8 +46,11 @@ def read_attempts(rows: QuerySet[Any], *fields: str) -> list[Attempt]:
 
 
 @contextmanager
-def _roomy_cache() -> Iterator[None]:
+def roomy_cache() -> Iterator[None]:
     """A large class's index is read at random. Every thread has a cache, so it must not stay."""
+    if connection.vendor != "sqlite":
+        yield
+        return
     with connection.cursor() as cursor:
         cursor.execute("PRAGMA cache_size = -32000")
         try:

@@ -3,7 +3,7 @@ from datetime import datetime
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import F, Max, OuterRef, Q, QuerySet, Subquery
 
 from eigengrade.accounts.models import User
 from eigengrade.web.prepared import first_or_404, prepared
@@ -98,12 +98,22 @@ def open_findings(enrollment: Enrollment, now: datetime) -> list[Finding]:
 
 
 def still_open(findings: QuerySet[Finding], *known: Q) -> QuerySet[Finding]:
-    """Each student's latest sighting of each misconception that no later work has put right."""
-    later = Finding.objects.filter(
+    """Each student's latest sighting of each misconception that no later work has put right.
+
+    `findings` picks the students and misconceptions. One row stands for each pair of those, so that
+    its latest time is looked up once, and not for every row.
+    """
+    pairs = findings.values("enrollment", "misconception").annotate(one=Max("pk")).values("one")
+    of_pair = Finding.objects.filter(
         *known,
-        enrollment=OuterRef("enrollment"),
-        misconception=OuterRef("misconception"),
-        handed_in_at__gt=OuterRef("handed_in_at"),
+        enrollment=OuterRef("enrollment__findings__enrollment"),
+        misconception=OuterRef("enrollment__findings__misconception"),
     )
-    sightings = findings.filter(*known, ~Exists(later), shown=True, misconception__retired=False)
-    return sightings.order_by("-handed_in_at")
+    latest = Finding.objects.filter(
+        *known,
+        enrollment__findings__in=pairs,
+        misconception=F("enrollment__findings__misconception"),
+        handed_in_at=Subquery(of_pair.order_by("-handed_in_at").values("handed_in_at")[:1]),
+    )
+    sightings = latest.filter(shown=True, misconception__retired=False)
+    return sightings.order_by("-handed_in_at", "enrollment_id", "misconception_id", "pk")

@@ -8,8 +8,6 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from django.db.models import QuerySet
-
 from eigengrade.courses.attempts import Attempt
 from eigengrade.courses.deadlines import Timetable
 from eigengrade.courses.models import Assignment, Course, Enrollment, Item
@@ -51,8 +49,9 @@ class Book:
         for item in self.items:
             item.assignment.course = course
             self.assignments.setdefault(item.assignment, []).append(item)
-        for assignment, items in self.assignments.items():
-            assignment.kinds = {item.kind for item in items}  # Which spares a query each.
+        if not only:  # Terms depend on all of an assignment's kinds.
+            for assignment, items in self.assignments.items():
+                assignment.kinds = {item.kind for item in items}  # Which spares a query each.
 
     def row(self, student: Enrollment) -> Row:
         return next(self.rows([student]))
@@ -72,12 +71,17 @@ class Book:
         self, students: Sequence[Enrollment], instead: Mapping[str, Attempts] | None = None
     ) -> Iterator[Row]:
         """`instead` gives another source of attempts, by kind."""
-        ids = [student.pk for student in students] if len(students) <= _FEW else None
+        return map(self._summed, students, self.scores(students, instead))
+
+    def scores(
+        self, students: Sequence[Enrollment], instead: Mapping[str, Attempts] | None = None
+    ) -> Iterator[list[Score]]:
+        """Before any is dropped."""
+        ids = ids_of(students)
         attempts = self._attempts(ids, instead or {})
         shares = released_shares([item.pk for item in self.items if item.are_marks_released], ids)
         timetable = Timetable(self.course, ids, self.assignments)
-        overridden = _of(Override.objects.filter(enrollment__course=self.course), ids)
-        overrides = {(o.enrollment_id, o.item_id): o for o in overridden}
+        overrides = self.overrides(ids)
         for student in students:
             scores, who = [], student.pk
             for assignment, items in self.assignments.items():
@@ -89,7 +93,13 @@ class Book:
                     for made in [with_marks(attempts.get(cell, ()), item, terms, shares)]
                 ]
                 scores.append(policy.score(assignment, terms, marks))
-            yield self._summed(student, scores)
+            yield scores
+
+    def overrides(self, ids: list[int] | None) -> dict[tuple[int, int], Override]:
+        """By enrollment and item."""
+        found = Override.objects.filter(enrollment__course=self.course)
+        found = found if ids is None else found.filter(enrollment__in=ids)
+        return {(each.enrollment_id, each.item_id): each for each in found}
 
     def _attempts(
         self, ids: list[int] | None, instead: Mapping[str, Attempts]
@@ -110,8 +120,9 @@ class Book:
         ]
         settled = {s.assignment: s for subtotal in subtotals for s in subtotal.scores}
         in_order = [settled[score.assignment] for score in scores]
-        return Row(student, in_order, subtotals, policy.total(subtotals))
+        total = policy.total((each.category, each.earned, each.possible) for each in subtotals)
+        return Row(student, in_order, subtotals, total)
 
 
-def _of(rows: QuerySet[Override], enrollments: list[int] | None) -> QuerySet[Override]:
-    return rows if enrollments is None else rows.filter(enrollment__in=enrollments)
+def ids_of(students: Sequence[Enrollment]) -> list[int] | None:
+    return [student.pk for student in students] if len(students) <= _FEW else None

@@ -13,15 +13,16 @@ from django.db.models import QuerySet
 
 from eigengrade.chapters.chapter import Misconception, MistakeText, Problem
 from eigengrade.courses.histogram import Histogram
-from eigengrade.courses.models import Assignment, Course, Enrollment, Finding
+from eigengrade.courses.models import Course, Enrollment, Finding
 from eigengrade.courses.selectors import still_open, students_of
-from exercises import scores
 from exercises.course_mistakes import Names, names_in
+from exercises.efforts import Effort, efforts_in
 from exercises.models import KIND, Evaluation, OwnMistake, Submission
 
-from .book import Book, Row
+from .book import Book
 from .groups import groups
-from .policy import Score, State
+from .overview import Overview
+from .policy import sort_key
 
 STUCK_AFTER = 3  # Failed submissions, with no pass.
 MOST_STUCK, MOST_EACH = 200, 3  # People that the page lists, and exercises for each.
@@ -69,22 +70,21 @@ class Stuck:
 
 def insight(course: Course, section: str, now: datetime) -> dict[str, Any]:
     enrolled = students_of(course).filter(section=section) if section else students_of(course)
-    students = {student.pk: student for student in enrolled}
-    book, efforts = Book(course, now), scores.efforts(enrolled)
-    rows = list(book.rows(list(students.values())))
+    grades = Overview(Book(course, now), list(enrolled))
+    efforts = efforts_in(course, enrolled, grades.verdicts)
     exercises, names = course.problems, names_in(course)
-    opened = [(n, a) for n, a in enumerate(book.assignments) if a.opens_at <= now]
+    opened = [each for each in grades.book.assignments if each.opens_at <= now]
     return {
-        "size": len(students),
+        "size": len(grades.students),
         "misconceptions": _misconceptions(course, Finding.objects.filter(enrollment__in=enrolled)),
         "groups": groups(enrolled, names),
         "uptake": [_uptake(p, efforts[key]) for key, p in exercises.items()],
-        "stuck": _stuck(exercises, efforts, rows, names),
+        "stuck": _stuck(exercises, efforts, grades, names),
         "listed": {"people": f":{MOST_STUCK}", "exercises": f":{MOST_EACH}"},
         "stuck_after": STUCK_AFTER,
-        "not_started": _not_started(rows, opened, now),
-        "totals": _spread(row.total for row in rows),
-        "spreads": [(a, _spread(row.scores[n].percent for row in rows)) for n, a in opened],
+        "not_started": [(a, idle) for a in reversed(opened) if (idle := grades.idle(a))],
+        "totals": _spread(grades.totals),
+        "spreads": [(a, _spread(grades.percents(a))) for a in opened],
     }
 
 
@@ -108,7 +108,7 @@ def _in_code(findings: list[Finding]) -> list[Finding]:
 
 
 def _stuck(
-    exercises: dict[str, Problem], efforts: dict[str, scores.Effort], rows: list[Row], names: Names
+    exercises: dict[str, Problem], efforts: dict[str, Effort], grades: Overview, names: Names
 ) -> list[Stuck]:
     """Those who are most behind come first: by exercises and missing items, then by their total."""
     struggles = defaultdict(list)
@@ -117,9 +117,11 @@ def _stuck(
             if count >= STUCK_AFTER:
                 struggles[student].append(Struggle(content, count, efforts[key].latest[student]))
     stuck = [
-        Stuck(row.student, found, sum(m.state == State.MISSING for m in row.marks), row.total)
-        for row in rows
-        if (found := sorted(struggles[row.student.pk], key=lambda each: -each.failures))
+        Stuck(student, found, missing, total)
+        for student, missing, total in zip(
+            grades.students, grades.missing, grades.totals, strict=True
+        )
+        if (found := sorted(struggles[student.pk], key=lambda each: -each.failures))
     ]
     stuck.sort(key=lambda each: (-len(each.struggles) - each.missing, each.total or 0))
     listed = {s.evaluation: s for each in stuck[:MOST_STUCK] for s in each.struggles[:MOST_EACH]}
@@ -133,7 +135,7 @@ def _stuck(
     return stuck
 
 
-def _uptake(content: Problem, effort: scores.Effort) -> Uptake:
+def _uptake(content: Problem, effort: Effort) -> Uptake:
     needed = list(effort.to_pass.values())
     counts = Counter(min(n, _MOST_ATTEMPTS) for n in needed)
     bars = [(f"{n}{'+' * (n == _MOST_ATTEMPTS)}", counts[n]) for n in range(1, _MOST_ATTEMPTS + 1)]
@@ -143,24 +145,8 @@ def _uptake(content: Problem, effort: scores.Effort) -> Uptake:
 
 
 def _spread(percents: Iterable[Fraction | None]) -> Histogram:
-    known = [percent for percent in percents if percent is not None]
+    known = sorted((percent for percent in percents if percent is not None), key=sort_key)
     counts = Counter(min(percent // 10, 9) for percent in known)
     bars = [(str(10 * n), counts[n]) for n in range(10)]
-    return Histogram(bars, median(known) if known else None)
-
-
-def _not_started(
-    rows: Sequence[Row], opened: list[tuple[int, Assignment]], now: datetime
-) -> list[tuple[Assignment, list[Enrollment]]]:
-    """Who has handed in nothing of an assignment that is still open to them. The latest first."""
-    idle = [
-        (a, [row.student for row in rows if is_idle(row.scores[n], now)])
-        for n, a in reversed(opened)
-    ]
-    return [(assignment, students) for assignment, students in idle if students]
-
-
-def is_idle(score: Score, now: datetime) -> bool:
-    states = {mark.state for mark in score.marks} - {State.EXCUSED, State.NOT_DRAWN}
-    is_open = score.terms.may_start(now) and not score.terms.sitting
-    return is_open and bool(states) and states <= {State.MISSING, State.NOT_DUE}
+    middle = known[(len(known) - 1) // 2 : len(known) // 2 + 1]
+    return Histogram(bars, median(middle) if known else None)

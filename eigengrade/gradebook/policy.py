@@ -21,6 +21,7 @@ from eigengrade.courses.models import Assignment, Category, Item, Keep
 from .models import Override
 
 _ZERO = Fraction(0)
+_Counting = tuple[int, int, int]  # What an assignment earned, what it could have, and its place.
 
 
 class State(StrEnum):
@@ -77,7 +78,7 @@ class Score:
 
     @property
     def percent(self) -> Fraction | None:
-        return _percent(self.earned, self.possible)
+        return percent(self.earned, self.possible)
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ class Subtotal:
 
     @property
     def percent(self) -> Fraction | None:
-        return _percent(self.earned, self.possible)
+        return percent(self.earned, self.possible)
 
     @property
     def dropped(self) -> list[UUID]:
@@ -117,26 +118,51 @@ def score(assignment: Assignment, terms: Terms, marks: list[Mark]) -> Score:
 
 
 def subtotal(category: Category, scores: Sequence[Score]) -> Subtotal:
-    """Drops the assignments that leave the best percent, and never the last one."""
-    counting = [score for score in scores if score.possible]
-    dropped = set()
+    unit = lcm(*(part.denominator for s in scores for part in (s.earned, s.possible)))
+    sums = [(in_units(score.earned, unit), in_units(score.possible, unit)) for score in scores]
+    earned, possible, dropped = after_drops(category, sums)
+    settled = [replace(s, is_dropped=True) if n in dropped else s for n, s in enumerate(scores)]
+    return Subtotal(category, settled, Fraction(earned, unit), Fraction(possible, unit))
+
+
+def after_drops(category: Category, sums: Sequence[tuple[int, int]]) -> tuple[int, int, list[int]]:
+    """Drops the assignments that leave the best percent, and never the last one.
+
+    From what each earned and could have, in any one unit, it gives the same of those that are
+    kept, and the places of the others.
+    """
+    counting = [(earned, possible, n) for n, (earned, possible) in enumerate(sums) if possible]
     if drops := min(category.drop_lowest, max(0, len(counting) - 1)):
         counting = _worst_first(counting, drops)
-        dropped = {score.assignment for score in counting[:drops]}
-    kept = counting[drops:]
-    return Subtotal(
-        category,
-        [replace(s, is_dropped=True) if s.assignment in dropped else s for s in scores],
-        _sum(score.earned for score in kept),
-        _sum(score.possible for score in kept),
-    )
+    return *_added(counting[drops:]), [n for _, _, n in counting[:drops]]
 
 
-def total(subtotals: Sequence[Subtotal]) -> Fraction | None:
-    """In percent. A category in which nothing counts yet lends its weight to the others."""
-    parts = [(Fraction(s.category.weight), p) for s in subtotals if (p := s.percent) is not None]
+def total(categories: Iterable[tuple[Category, Fraction | int, Fraction | int]]) -> Fraction | None:
+    """In percent, from what each earned and could have.
+
+    A category in which nothing counts yet lends its weight to the others.
+    """
+    parts = [
+        (Fraction(category.weight), share)
+        for category, earned, possible in categories
+        if (share := percent(earned, possible)) is not None
+    ]
     weights = _sum(weight for weight, _ in parts)
-    return _sum(weight * percent for weight, percent in parts) / weights if weights else None
+    return _sum(weight * share for weight, share in parts) / weights if weights else None
+
+
+def percent(earned: Fraction | int, possible: Fraction | int) -> Fraction | None:
+    return Fraction(100 * earned, possible) if possible else None
+
+
+def in_units(value: Fraction, unit: int) -> int:
+    """Times `unit`, which must make it whole."""
+    return value.numerator * unit // value.denominator
+
+
+def sort_key(value: Fraction) -> tuple[float, Fraction]:
+    """In the same order, but fractions are slow to compare, and the floats mostly decide."""
+    return value.numerator / value.denominator, value
 
 
 def rounded(value: Fraction) -> Decimal:
@@ -145,23 +171,25 @@ def rounded(value: Fraction) -> Decimal:
     return Decimal((200 * top + bottom) // (2 * bottom)).scaleb(-2)
 
 
-def _worst_first(scores: list[Score], drops: int) -> list[Score]:
+def _worst_first(counting: list[_Counting], drops: int) -> list[_Counting]:
     """In an order whose first `drops` are the best to drop. It is Dinkelbach's method.
 
     What an assignment adds to a ratio is what it earned above that ratio. Dropping those that add
     least raises the ratio, unless no other choice is better.
     """
-
-    def ratio(order: list[Score]) -> Fraction:
-        return _sum(s.earned for s in order[drops:]) / _sum(s.possible for s in order[drops:])
-
-    order = sorted(scores, key=lambda score: (score.earned / score.possible, -score.possible))
+    common = lcm(*(possible for _, possible, _ in counting))
+    order = sorted(counting, key=lambda each: (each[0] * common // each[1], -each[1]))
     while True:
-        best = ratio(order)
-        other = sorted(order, key=lambda score: score.earned - best * score.possible)
-        if ratio(other) == best:
+        earned, possible = _added(order[drops:])
+        other = sorted(order, key=lambda each: each[0] * possible - earned * each[1])
+        top, bottom = _added(other[drops:])
+        if top * possible == earned * bottom:
             return order
         order = other
+
+
+def _added(counting: list[_Counting]) -> tuple[int, int]:
+    return sum(each[0] for each in counting), sum(each[1] for each in counting)
 
 
 def _computed(item: Item, terms: Terms, attempts: Sequence[Attempt], now: datetime) -> Mark:
@@ -200,7 +228,3 @@ def _sum(values: Iterable[Fraction]) -> Fraction:
     ratios = [value.as_integer_ratio() for value in values]
     common = lcm(*(bottom for _, bottom in ratios))
     return Fraction(sum(top * (common // bottom) for top, bottom in ratios), common)
-
-
-def _percent(earned: Fraction, possible: Fraction) -> Fraction | None:
-    return 100 * earned / possible if possible else None

@@ -7,8 +7,9 @@ from django.db.models import Case, Count, Max, Q, QuerySet, When
 from eigengrade.courses.models import Course, Enrollment, Finding
 from eigengrade.courses.selectors import still_open, students_of
 from eigengrade.gradebook.book import Book
-from eigengrade.gradebook.insight import STUCK_AFTER, is_idle
-from exercises import scores
+from eigengrade.gradebook.insight import STUCK_AFTER
+from eigengrade.gradebook.overview import Overview
+from exercises.efforts import efforts_in
 from exercises.models import Evaluation, Status
 
 from .models import Message, Outreach
@@ -42,10 +43,10 @@ def students_in_row(
         shown = still_open(Finding.objects.filter(enrollment__in=students, misconception__key=key))
         return list(students.filter(pk__in=shown.values("enrollment")))
     if about == About.EXERCISE:
-        in_vain = scores.efforts(students)[key].in_vain
+        in_vain = efforts_in(course, students, {})[key].in_vain
         return [student for student in students if in_vain[student.pk] >= STUCK_AFTER]
-    rows = Book(course, now, assignment=UUID(key)).rows(list(students))
-    return [row.student for row in rows if row.scores and is_idle(row.scores[0], now)]
+    grades = Overview(Book(course, now, assignment=UUID(key)), list(students))
+    return [student for each in grades.book.assignments for student in grades.idle(each)]
 
 
 def recovered(outreach: Outreach, now: datetime) -> set[int]:

@@ -73,7 +73,8 @@ def total_of(work):
     for item, attempts in work.items():
         score = policy.score(item.assignment, None, [mark_of(item, attempts)])
         scores[item.assignment.category].append(score)
-    return policy.total([policy.subtotal(*each) for each in scores.items()])
+    subtotals = [policy.subtotal(*each) for each in scores.items()]
+    return policy.total((each.category, each.earned, each.possible) for each in subtotals)
 
 
 @settings(max_examples=300)

@@ -14,9 +14,10 @@ from django.views.decorators.http import require_safe
 from eigengrade.courses.access import for_staff
 from eigengrade.courses.models import Enrollment
 from eigengrade.courses.selectors import matching, sections_of, students_of
-from eigengrade.gradebook import export
+from eigengrade.gradebook import export, policy
 from eigengrade.gradebook.activities import titles
 from eigengrade.gradebook.book import Book, Row
+from eigengrade.gradebook.overview import Overview
 from eigengrade.gradebook.templatetags.marks import shown
 from exercises.scores import ungraded
 
@@ -56,14 +57,15 @@ def _sorted(book: Book, students: list[Enrollment], sort: str) -> list[Enrollmen
     if key in ("name", "student_id", "section"):
         return sorted(students, key=lambda s: getattr(s, key).casefold(), reverse=is_reversed)
     if key == "total":
-        values = [row.total for row in book.rows(students)]
-    elif key in (str(item.pk) for item in book.items):
-        values = [row.marks[0].points for row in Book(book.course, book.now, pk=key).rows(students)]
+        values = Overview(book, students).totals
+    elif item := next((item for item in book.items if str(item.pk) == key), None):
+        values = Overview(Book(book.course, book.now, pk=key), students).points(item)
     else:
         return students
-    sign = -1 if is_reversed else 1
-    pairs = zip(values, students, strict=True)
-    return [s for _, s in sorted(pairs, key=lambda p: (p[0] is None, sign * (p[0] or 0)))]
+    pairs = list(zip(values, students, strict=True))
+    known = [(policy.sort_key(value), s) for value, s in pairs if value is not None]
+    known.sort(key=lambda pair: pair[0], reverse=is_reversed)
+    return [s for _, s in known] + [s for value, s in pairs if value is None]
 
 
 def _cells(row: Row) -> SafeString:
