@@ -1,4 +1,4 @@
-"""The gradebook of 1,000 students, 60 items and 200,000 submissions, beside a tenth of that.
+"""The gradebook of 2,000 students, 60 items and 400,000 submissions, beside a tenth of that.
 
 Run with `make bench-gradebook`.
 """
@@ -16,8 +16,9 @@ from tests.support.service import Service, clean_environment
 
 from .measuring import memory_mb, timed
 
-REPEATS, TARGET_MB = 5, 500
-# By name: the path, and the most milliseconds that the full size may take.
+REPEATS, TARGET_MB, TARGET_PAGES = 5, 500, 3
+# By name: the path, and the most milliseconds that the full size may take. Without those, it is
+# held against the first page.
 PAGES = {
     "first page": ("gradebook/", 1000),
     "CSV export": ("gradebook.csv", 5000),
@@ -42,7 +43,8 @@ def measure(students):
             assert response.status == 200
             return response.read()
 
-        times = [median(timed(fetch, path)[1] for _ in range(REPEATS)) for path in paths]
+        rounds = [[timed(fetch, path)[1] for path in paths] for _ in range(REPEATS)]
+        times = [median(of_path) for of_path in zip(*rounds, strict=True)]
         return times, made["queries"], memory_mb(service.pids, "Pss") + rise_mb(service)
 
 
@@ -56,11 +58,14 @@ def rise_mb(service):
 
 
 def main():
-    (small, few, _), (large, many, peak) = measure(100), measure(1000)
+    (small, few, _), (large, many, peak) = measure(200), measure(2000)
     print(f"{'median ms':22}{'a tenth':>9}{'full':>9}{'ratio':>7}{'queries':>10}{'target':>8}")
     for n, (name, (_, target)) in enumerate(PAGES.items()):
         ratio, queries = large[n] / small[n], f"{few[n]}, {many[n]}"
         print(f"{name:22}{small[n]:9.0f}{large[n]:9.0f}{ratio:7.1f}{queries:>10}{target or '':>8}")
+    for name, took in zip(PAGES, large, strict=True):
+        if not PAGES[name][1]:
+            print(f"{name}: {took / large[0]:.1f} times the first page (target {TARGET_PAGES})")
     print(f"peak memory of the whole service: {peak:.0f} MB (target {TARGET_MB})")
 
 
