@@ -115,4 +115,5 @@ def _times(moments: Sequence[datetime]) -> NDArray[np.datetime64]:
 
 
 def _moment(time: np.datetime64) -> datetime:
-    return time.astype(datetime).replace(tzinfo=UTC)
+    moment: datetime = time.astype(datetime)
+    return moment.replace(tzinfo=UTC)

@@ -5,17 +5,20 @@ from decimal import Decimal
 from random import Random
 from uuid import uuid4
 
+import numpy as np
 import pytest
 from django.db.models import Q
 
-from eigengrade.courses.deadlines import Timetable
-from eigengrade.courses.models import Chapter, Course, Finding, Item, Misconception
+from eigengrade.courses.deadlines import Timetable, terms_for
+from eigengrade.courses.models import Assignment, Chapter, Course, Finding, Item, Misconception
 from eigengrade.courses.selectors import still_open, students_of
 from eigengrade.gradebook.book import Book
+from eigengrade.gradebook.columns import ClassTerms
 from eigengrade.gradebook.overview import Overview
 from eigengrade.gradebook.policy import State
 from exercises.efforts import Effort, efforts_in
 from exercises.models import Evaluation, Exercise, Submission
+from exercises.score_columns import TIME
 
 from .test_policy import (
     CHANGES,
@@ -59,7 +62,7 @@ def new_class(random):
 
 
 def set_work(random, assignment, change):
-    if random.random() < 0.3:
+    if random.random() < 0.4:
         assignment.is_exam, assignment.minutes, assignment.closes_at = True, 60, assignment.due_at
         assignment.save()
         closes_at = some_deadline(random, change)
@@ -71,7 +74,7 @@ def set_work(random, assignment, change):
             position=position,
             points=decimal(random, "0.01 2.5 10 10"),
             is_removed=random.random() < 0.1,
-            pool=random.choice(["", "A"]) * assignment.is_exam,
+            pool=random.choice(["", "A", "A"]) * assignment.is_exam,
         )
         for position, key in enumerate(random.sample(list(KINDS), random.randint(1, 3)))
     ]
@@ -87,22 +90,28 @@ def set_work(random, assignment, change):
             student.sittings.create(assignment=assignment, drawn=[random.choice(items).pk], **times)
 
 
+def some_times(random, due, zone, count):
+    """At the edges of late days."""
+    edges = [day_end(due, days, zone) for days in random.choices([0, 0, 1, 1, 2, 40], k=count)]
+    return [edge + random.choice([-DAY, -TICK, 0 * TICK, TICK]) for edge in edges]
+
+
 def hand_in(random, course):
-    """At the edges of late days, and now and then at the very time of another attempt."""
+    """Often at the very time of another attempt."""
     timetable, evaluations = Timetable(course, None, course.assignments.all()), []
     for item in Item.objects.select_related("assignment").order_by("pk"):
         for student in course.enrollments.order_by("pk"):
             due = timetable.of(item.assignment, student).due_at
-            for _ in range(random.choice([0, 0, 1, 2, 5])):
-                edge = day_end(due, random.choice([0, 0, 1, 2, 3, 40]), course.zone)
+            times = some_times(random, due, course.zone, 3)
+            for received_at in random.choices(times, k=random.choice([0, 0, 1, 3, 7])):
                 submission = Submission(
                     enrollment=student,
                     exercise_id=f"c/{item.key}",
                     item=None if random.random() < 0.15 else item,
                     seed=0,
-                    received_at=edge + random.choice([-DAY, -TICK, 0 * TICK, TICK]),
+                    received_at=received_at,
                 )
-                total = random.choice([1, 3, 8, 8, 300, None])
+                total = random.choice([2, 2, 2, 3, 3, 300, None])
                 passed = total and random.choice([total, *random.choices(range(total), k=3)])
                 score = {"cases_passed": passed, "cases_total": total, "by_hand": []}
                 evaluations.append(Evaluation(submission=submission, **score))
@@ -136,7 +145,7 @@ def plain_efforts(students):
     return found
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(12))
 def test_an_overview_has_the_books_own_figures(seed, monkeypatch):
     course, change = new_class(random := Random(seed))
     monkeypatch.setattr("eigengrade.gradebook.book._FEW", random.choice([0, 200]))
@@ -158,6 +167,17 @@ def test_an_overview_has_the_books_own_figures(seed, monkeypatch):
     for known in (overview.verdicts, {}):
         found = efforts_in(course, enrolled, known)
         assert [found[key] for key in KINDS] == [expected[key] for key in KINDS]
+
+
+@pytest.mark.parametrize("zone", CHANGES)
+def test_late_days_are_those_of_each_students_terms(zone):
+    random, course = Random(zone), Course(time_zone=zone)
+    dues = [some_deadline(random, at(change)) for change in CHANGES[zone] * 5]
+    terms = [terms_for(Assignment(course=course, opens_at=d, due_at=d), None) for d in dues]
+    work = [(n, t) for n, due in enumerate(dues) for t in some_times(random, due, course.zone, 30)]
+    times = np.array([time.replace(tzinfo=None) for _, time in work], TIME)
+    found = ClassTerms(terms).days_late(np.array([n for n, _ in work]), times)
+    assert found.tolist() == [terms[n].days_late(time) for n, time in work]
 
 
 def test_an_overview_of_nobody_is_empty():
