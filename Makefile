@@ -43,7 +43,7 @@ bench: .venv/.runtime .venv-nbgrader/.ready
 	$(BIN)/python -m benchmarks.verdict_speed .venv-nbgrader/bin/python $(ARGS)
 
 bench-gradebook: .venv/.runtime
-	$(BIN)/python -m benchmarks.gradebook_speed
+	$(BIN)/python -m benchmarks.gradebook_speed $(ARGS)
 
 bench-exam: .venv/.dev .venv-version-1/.ready
 	$(BIN)/python -m benchmarks.whole_exam .venv-version-1/bin/eigengrade $(ARGS)

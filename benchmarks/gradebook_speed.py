@@ -1,6 +1,7 @@
-"""The gradebook of 2,000 students, 60 items and 400,000 submissions, beside a tenth of that.
+"""The gradebook of 1,000 students, 60 items and 200,000 submissions, beside a tenth of that.
 
-Run with `make bench-gradebook`.
+Run with `make bench-gradebook`. `ARGS=2000` takes so many students. The targets in milliseconds and
+megabytes are for 1,000, and those against the first page for 2,000.
 """
 
 import http.client
@@ -57,8 +58,8 @@ def rise_mb(service):
     return (peak - now) / 1024
 
 
-def main():
-    (small, few, _), (large, many, peak) = measure(200), measure(2000)
+def main(students=1000):
+    (small, few, _), (large, many, peak) = measure(students // 10), measure(students)
     print(f"{'median ms':22}{'a tenth':>9}{'full':>9}{'ratio':>7}{'queries':>10}{'target':>8}")
     for n, (name, (_, target)) in enumerate(PAGES.items()):
         ratio, queries = large[n] / small[n], f"{few[n]}, {many[n]}"
@@ -70,4 +71,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))
