@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache
 from math import lcm
 
 import numpy as np
+from django.utils.functional import cached_property
 
 from eigengrade.courses.deadlines import Timetable
 from eigengrade.courses.models import EXERCISE, Assignment, Enrollment, Item

@@ -1,7 +1,7 @@
 """The threads of a long-running process share a few PostgreSQL connections.
 
-The sizes fit PostgreSQL's default limit of 100: any one `serve` with two workers and the sweep, or
-one web process with eleven workers.
+The sizes fit PostgreSQL's default limit of 100: a `serve` of up to 20 processes with two workers
+and the sweep, or one of a single process with 12 workers.
 """
 
 from django.db import connection
