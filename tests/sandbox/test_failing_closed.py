@@ -88,7 +88,7 @@ def own():
     """A sandbox to break, with the ids of its fork server and its spare children."""
     others = set(children(os.getpid()))
     with Sandbox() as sandbox:
-        with sandbox.open("scratch", Limits()) as used:
+        with sandbox.open("lean", Limits()) as used:
             [fork_server] = set(children(os.getpid())) - others
             wait_until(lambda: children(fork_server) == [used._pid])  # The self-test's is reaped.
 
@@ -108,13 +108,13 @@ def test_children_die_with_their_fork_server_and_a_new_one_starts(own):
     sandbox, fork_server, spares = own
     os.kill(fork_server, signal.SIGKILL)
     wait_until(lambda: all(map(is_gone, spares)))
-    with sandbox.open("scratch", Limits()) as session:
+    with sandbox.open("lean", Limits()) as session:
         assert answer(session) == [42]
 
 
 def test_a_fork_server_that_dies_during_a_run_is_our_fault(own):
     sandbox, fork_server, spares = own
-    with sandbox.open("scratch", Limits()) as session:
+    with sandbox.open("lean", Limits()) as session:
         os.kill(fork_server, signal.SIGKILL)
         wait_until(lambda: all(map(is_gone, spares)))
         with pytest.raises(SandboxError):
@@ -123,7 +123,7 @@ def test_a_fork_server_that_dies_during_a_run_is_our_fault(own):
 
 def test_a_child_that_is_killed_from_outside_is_our_fault(own):
     sandbox, _, spares = own
-    with sandbox.open("scratch", Limits()) as session:
+    with sandbox.open("lean", Limits()) as session:
         for pid in spares:
             os.kill(pid, signal.SIGKILL)
         with pytest.raises(SandboxError):
