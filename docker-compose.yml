@@ -76,6 +76,7 @@ services:
       - sh
       - -ec
       - exec redis-server --bind 0.0.0.0 --port 6379 --save "" --requirepass "$$(cat /secrets/redis)"
+    tmpfs: [/data] # Or its image makes a nameless volume, and each `down` leaves one behind.
     volumes: ["secrets:/secrets:ro"]
     depends_on:
       secrets: {condition: service_completed_successfully}

@@ -74,6 +74,14 @@ def test_no_service_is_privileged():
         assert ("healthcheck" in service, "ports" in service) == (keeps_running, name == "web")
 
 
+def test_no_image_is_left_to_make_a_nameless_volume():
+    declared = {"postgres:17": "/var/lib/postgresql/data", "redis:7": "/data"}
+    for service in yaml.safe_load(COMPOSE.read_text())["services"].values():
+        if "image" in service:
+            named = [volume.split(":")[1] for volume in service["volumes"]]
+            assert declared[service["image"]] in [*named, *service.get("tmpfs", [])]
+
+
 @pytest.mark.stack
 def test_a_worker_with_other_content_leaves_the_job_until_the_web_has_it_too(site):
     moved = "Course.objects.update(chapter='{}')"
