@@ -1,6 +1,7 @@
 """What student code may import, and so which files a child may read."""
 
 import importlib.util
+import os
 import sysconfig
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -55,7 +56,8 @@ def _locations(packages: Iterable[str]) -> Iterator[Path]:
 def _standard_folders() -> set[Path]:
     library = Path(sysconfig.get_path("stdlib"))
     extensions = Path(sysconfig.get_config_var("DESTSHARED") or library)
-    return {folder for folder in (library, extensions) if folder.is_dir()}
+    # A Python that was moved still names the folder where it was built, which may be another's.
+    return {folder for folder in (library, extensions) if os.access(folder, os.R_OK)}
 
 
 # These load a system library, which a child may not open. A Python build may lack any of them.
