@@ -77,6 +77,11 @@ class Connection(HTTPChannel):  # type: ignore[misc]
         self.last_activity = time.time()  # The time that the site took is not the client's silence.
         return int(super().write_soon(data))
 
+    def writable(self) -> bool:
+        """A thread sends its own answer. Beside it, the loop would spin and starve it."""
+        is_stuck = self.total_outbufs_len >= self.adj.outbuf_high_watermark
+        return bool(super().writable()) and (is_stuck or not self.requests)
+
     @property
     def is_owed_an_answer(self) -> bool:
         return bool(self.requests or self.total_outbufs_len)

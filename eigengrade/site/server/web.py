@@ -19,6 +19,7 @@ _MOST_UNFINISHED_BYTES = 256 * 2**20
 _SILENT_SECONDS = 30
 _FIRST_WORD_SECONDS = 1
 _TURN_SECONDS = 0.25
+_BUSY_SECONDS = 0.01
 _STOP_SECONDS = 15
 
 
@@ -74,6 +75,8 @@ class WebServer(TcpWSGIServer):  # type: ignore[misc]
         if not 0 < self._next_tidying - now <= _TURN_SECONDS:
             self._next_tidying = now + _TURN_SECONDS
             self._drop_stalled(now)
+        if len(self.task_dispatcher.queue) > settings.WEB_THREADS:  # Then fewer turns do as well.
+            time.sleep(_BUSY_SECONDS)
         wasyncore.poll2(_TURN_SECONDS, self._map)
 
     def _quietest_first(self) -> list[Connection]:
