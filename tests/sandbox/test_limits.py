@@ -98,7 +98,8 @@ def f(seconds):
     while time.process_time() < seconds: pass
     return os.getpid()
 """
-    with sandbox.open("scratch", BRIEF) as starved, sandbox.open("scratch", Limits()) as rival:
+    ample = Limits(cpu_seconds=20)  # The rival only takes the core. Its own limit is not on trial.
+    with sandbox.open("scratch", BRIEF) as starved, sandbox.open("scratch", ample) as rival:
         starved.take_turn(Turn(yields=True))
         for session in (starved, rival):
             session.load(source, "f", parts=1, seed=0, printing=False)
