@@ -20,6 +20,9 @@ for _name in ("REDIS_URL", "EIGENGRADE_CONTENT_DIRS"):
 
 from eigengrade.site.settings import *  # noqa: E402, F403
 
+if not os.environ["DATABASE_URL"]:  # pytest-django assumes this only of Django's own engine.
+    DATABASES["default"]["TEST"] = {"NAME": ":memory:"}  # noqa: F405
+
 CELERY_TASK_ALWAYS_EAGER = True
 IMPORT_WAIT_SECONDS = 120
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
