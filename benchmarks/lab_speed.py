@@ -13,15 +13,10 @@ from tests.support.labs import ARRESTS, cells_of, filled_in
 from tests.support.service import Service
 
 from .answers import PCA
+from .measuring import timed
 
 ROUNDS, CLASS = 9, 24
 SLUG = "usarrests-pca"
-
-
-def timed(work):
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
 
 
 def notebook_of(service, course, student):
@@ -50,10 +45,10 @@ def compare(service, course, students):
     notebooks = [notebook_of(service, course, student) for student in students]
     ours, theirs = [], []
     for student, notebook in zip(students, notebooks, strict=True):
-        ours.append(timed(lambda s=student, n=notebook: hand_in(service, course, s, n)))
-        theirs.append(timed(lambda n=notebook: execute(n)))
+        ours.append(timed(hand_in, service, course, student, notebook)[1])
+        theirs.append(timed(execute, notebook)[1])
     ours, theirs = statistics.median(ours[1:]), statistics.median(theirs[1:])
-    print(f"The lab: {ours:.2f} s here, {theirs:.2f} s in nbclient: {ours / theirs:.2f} of it")
+    print(f"The lab: {ours:.0f} ms here, {theirs:.0f} ms in nbclient: {ours / theirs:.2f} of it")
 
 
 def beside_labs(service, course, students, other):
@@ -61,7 +56,7 @@ def beside_labs(service, course, students, other):
 
     def verdict():
         time.sleep(0.55)  # Within the limit on a student's rate.
-        return timed(lambda: client.submit(course, "pca", PCA))
+        return timed(client.submit, course, "pca", PCA)[1]
 
     alone = statistics.median([verdict() for _ in range(25)][5:])
     labs = [threading.Thread(target=hand_in, args=(service, course, s, ARRESTS)) for s in students]
@@ -72,8 +67,8 @@ def beside_labs(service, course, students, other):
         beside.append(verdict())
     usual = statistics.median(beside)
     print(
-        f"A pca verdict: {1000 * alone:.0f} ms alone, and {1000 * usual:.0f} ms beside {len(labs)} "
-        f"labs ({usual / alone:.1f}x; the worst of {len(beside)} took {1000 * max(beside):.0f} ms)"
+        f"A pca verdict: {alone:.0f} ms alone, and {usual:.0f} ms beside {len(labs)} "
+        f"labs ({usual / alone:.1f}x; the worst of {len(beside)} took {max(beside):.0f} ms)"
     )
 
 

@@ -80,10 +80,9 @@ def start(student: Enrollment, exam: Assignment, typed_code: str, now: datetime)
 
 def open_quizzes(student: Enrollment, now: datetime) -> None:
     """Also any that was added since the start."""
-    bank, items = Bank(student.course), [i for i in given_in_exam(student) if i.is_quiz]
-    for item in (
-        item for item in items if not attempts_used(student, item) and item.key in bank.quizzes
-    ):
+    bank, given = Bank(student.course), given_in_exam(student)
+    unopened = [item for item in given if item.is_quiz and not attempts_used(student, item)]
+    for item in (item for item in unopened if item.key in bank.quizzes):
         with suppress(Refused):  # It has no questions.
             quizzes.start(bank, student, bank.quizzes[item.key], item.assignment_id, now)
 
